@@ -1,0 +1,27 @@
+#include "checks/catalogue.h"
+
+#include <array>
+
+namespace cuvet {
+namespace {
+
+constexpr std::array kCatalogue{
+#define CHECK(identifier, name, summary) CheckInfo{Check::identifier, name, summary},
+#include "checks/catalogue.def"
+#undef CHECK
+};
+
+} // namespace
+
+std::span<const CheckInfo> catalogue() { return kCatalogue; }
+
+std::string_view nameOf(Check check) { return kCatalogue[static_cast<size_t>(check)].name; }
+
+std::optional<Check> findCheck(std::string_view name) {
+  for (const CheckInfo &info : kCatalogue)
+    if (info.name == name)
+      return info.check;
+  return std::nullopt;
+}
+
+} // namespace cuvet
