@@ -1,4 +1,5 @@
-// A finding as users get it, from either half: plain text and numbers, with nothing left to look up.
+// A finding as users get it, from either half: plain text and numbers, with nothing left to look
+// up.
 #pragma once
 
 #include "checks/catalogue.h"

@@ -1,0 +1,176 @@
+#include "checks/report.h"
+#include "checks/wording.h"
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <sys/stat.h>
+
+namespace cuvet {
+namespace {
+
+constexpr size_t kShownWhenFolded = 3;
+constexpr size_t kWidestExcerpt = 200;
+
+constexpr std::string_view kBold = "\033[1m";
+constexpr std::string_view kRed = "\033[1;31m";
+constexpr std::string_view kMagenta = "\033[1;35m";
+constexpr std::string_view kCyan = "\033[1;36m";
+constexpr std::string_view kGreen = "\033[1;32m";
+
+/// Control characters in a name or a source line must not drive the terminal.
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(
+      result, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }, '?');
+  return result;
+}
+
+std::optional<std::string> readLine(const Location &location) {
+  struct stat status{};
+  if (location.line == 0 || stat(location.file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+    return std::nullopt;
+  std::ifstream file(location.file, std::ios::binary);
+  std::string line;
+  for (uint32_t number = 0; number < location.line; ++number)
+    if (!std::getline(file, line))
+      return std::nullopt;
+  if (line.ends_with('\r'))
+    line.pop_back();
+  return line;
+}
+
+/// Blanks that reach as far as `text` does: one for each character, with its tabs kept.
+std::string blanksUnder(std::string_view text) {
+  std::string blanks;
+  for (const char byte : text)
+    if ((byte & 0xc0) != 0x80)
+      blanks += byte == '\t' ? '\t' : ' ';
+  return blanks;
+}
+
+std::string position(const Location &location) {
+  std::string text = printable(location.file);
+  if (location.line != 0)
+    text += cat(":", location.line);
+  if (location.column != 0)
+    text += cat(":", location.column);
+  return text;
+}
+
+class Writer {
+public:
+  explicit Writer(const TextOptions &options) : color(options.color) {}
+
+  void finding(const Finding &finding) {
+    const bool error = finding.severity == Severity::Error;
+    std::string message = finding.message;
+    if (finding.count > 1)
+      message += cat(" (", finding.count, " times)");
+    heading(finding.location, error ? kRed : kMagenta, error ? "error" : "warning");
+    paint(kBold, printable(message));
+    text += cat(" [", nameOf(finding.check), "]\n");
+    excerpt(finding.location, finding.replacement);
+    stack(finding.stack);
+    for (const Note &entry : finding.notes) {
+      note(entry.location, entry.message);
+      excerpt(entry.location, {});
+      stack(entry.stack);
+    }
+  }
+
+  void note(const Location &location, std::string_view message) {
+    heading(location, kCyan, "note");
+    text += printable(message) + '\n';
+  }
+
+  std::string text;
+
+private:
+  void paint(std::string_view style, std::string_view part) {
+    text += color ? cat(style, part, "\033[0m") : part;
+  }
+
+  void heading(const Location &location, std::string_view style, std::string_view label) {
+    paint(kBold, cat(location.file.empty() ? "cuvet" : position(location), ": "));
+    paint(style, cat(label, ": "));
+  }
+
+  void excerpt(const Location &location, std::string_view replacement) {
+    const std::optional<std::string> whole = readLine(location);
+    if (!whole)
+      return;
+    const size_t column = std::min<size_t>(std::max(location.column, 1U) - 1, whole->size());
+    const size_t from = column > kWidestExcerpt / 2 && whole->size() > kWidestExcerpt
+                            ? column - kWidestExcerpt / 2
+                            : 0;
+    const std::string line = printable(whole->substr(from, kWidestExcerpt));
+    std::string number = cat(location.line);
+    number.insert(0, 5 - std::min<size_t>(number.size(), 5), ' ');
+    text += cat(number, " | ", line, "\n");
+    if (location.column == 0)
+      return;
+    const std::string margin =
+        cat(std::string(number.size(), ' '), " | ", blanksUnder(line.substr(0, column - from)));
+    const size_t width = blanksUnder(line.substr(column - from, location.length)).size();
+    text += margin;
+    paint(kGreen, cat("^", std::string(std::max<size_t>(width, 1) - 1, '~')));
+    text += '\n';
+    if (!replacement.empty()) {
+      text += margin;
+      paint(kGreen, printable(replacement));
+      text += '\n';
+    }
+  }
+
+  void stack(const std::vector<Frame> &frames) {
+    size_t depth = 0;
+    for (const Frame &frame : frames) {
+      text += cat("    #", depth++, " ", frame.function.empty() ? "??" : printable(frame.function));
+      if (frame.location.line != 0) {
+        text += cat(" ", position(frame.location), "\n");
+        continue;
+      }
+      std::array<char, 24> offset{};
+      std::snprintf(offset.data(), offset.size(), "+%#lx", frame.offset);
+      text += cat(" (", printable(frame.module), offset.data(), ")\n");
+    }
+  }
+
+  bool color;
+};
+
+bool comesInHundreds(Check check) {
+  return check == Check::UncheckedCall || check == Check::UncheckedLaunch;
+}
+
+} // namespace
+
+std::string writeText(const Finding &finding, const TextOptions &options) {
+  Writer writer(options);
+  writer.finding(finding);
+  return writer.text;
+}
+
+std::string writeText(const Report &report, const TextOptions &options) {
+  Writer writer(options);
+  std::map<Check, size_t> seen;
+  int64_t errors = 0;
+  for (const Finding &finding : report.findings) {
+    errors += finding.severity == Severity::Error;
+    if (!options.fold || !comesInHundreds(finding.check) ||
+        ++seen[finding.check] <= kShownWhenFolded)
+      writer.finding(finding);
+  }
+  for (const auto &[check, count] : seen)
+    if (count > kShownWhenFolded)
+      writer.note({}, cat(count - kShownWhenFolded, " more [", nameOf(check),
+                          "] not shown; --no-fold lists them"));
+  for (const Gap &gap : report.gaps)
+    writer.note({.file = gap.subject}, gap.cause);
+  const int64_t warnings = std::ssize(report.findings) - errors;
+  return cat(writer.text, "cuvet: ", counted(errors, "error"), ", ", counted(warnings, "warning"),
+             "; ", report.coverage, "\n");
+}
+
+} // namespace cuvet
