@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace cuvet {
@@ -80,6 +81,7 @@ struct Pointer {
   std::optional<int64_t> pitch;  ///< Of a pitched allocation.
   SiteId origin = kNoSite;       ///< Where it was allocated, declared or given its value.
   SiteId freed = kNoSite;
+  bool tornDown = false; ///< What freed it was a reset, or the end of its context.
   /// Set where the operand is the address of a pointer, not of a buffer.
   std::optional<Held> held;
   /// Set where this is what 32 bits kept of a device address; says where the rest was lost.
@@ -147,6 +149,12 @@ struct KernelAccess {
   /// Where the pointer went to the device inside other data, if it is not part of an argument.
   std::optional<SiteId> uploaded;
   bool pageableAccess = false; ///< The device reads pageable memory (HMM, ATS).
+  bool written = false;
+  std::optional<int64_t> start; ///< Bytes from the pointer to the first one touched.
+  int64_t width = 1;            ///< Bytes touched.
+  std::string_view thread;      ///< Which thread does it: "thread 3 of block 1".
+  /// The device that the memory is on, where it is another one and peer access is off.
+  std::optional<int> foreignDevice;
 };
 
 using Dim3 = std::array<std::optional<int64_t>, 3>;
@@ -163,6 +171,63 @@ struct Launch {
   /// The dynamic shared memory that the kernel is known to touch, and where it does.
   std::optional<int64_t> neededSharedBytes;
   SiteId sharedAccess = kNoSite;
+};
+
+/// The argument array or buffer of a launch, beside the kernel's parameters.
+struct LaunchArguments {
+  std::string_view kernel;
+  std::optional<int64_t> parameters;
+  std::optional<int64_t> parameterBytes;
+  std::optional<int64_t> arguments;     ///< Entries in the array.
+  std::optional<int64_t> argumentBytes; ///< The size given for the buffer.
+  /// An entry of the array, which should be the host address of an argument, and its index.
+  Pointer entry;
+  int64_t index = 0;
+};
+
+/// A call that registers host memory, or one that touches memory that may be registered.
+struct Registration {
+  enum class Action : uint8_t { Register, Unregister, Map, Free };
+
+  std::string_view call;
+  Action action = Action::Register;
+  Pointer pointer;
+  /// Whether the bytes concerned lie in, or overlap, a registered range.
+  std::optional<bool> registered;
+  std::optional<int64_t> offset; ///< Of the pointer in that range.
+  SiteId registration = kNoSite;
+};
+
+/// The state in which a call finds CUDA.
+struct Entry {
+  std::string_view call;
+  bool releases = false;
+  bool noContext = false; ///< The call needs a current context, and its thread has none.
+  bool shutDown = false;  ///< The program is exiting, and the CUDA runtime has gone.
+};
+
+/// Memory or handles that nothing can release any more.
+struct Leak {
+  Pointer pointer;
+  /// Completes "is never released": "before 'p' is overwritten". May be empty.
+  std::string_view when;
+  int64_t count = 1;            ///< Of allocations lost from the same place.
+  std::optional<int64_t> bytes; ///< In all of them.
+};
+
+/// An error that a kernel raised on the device, which ends its context.
+struct DeviceFault {
+  struct Suspect {
+    std::string_view kernel;
+    std::string_view arguments; ///< Decoded, one phrase each.
+    SiteId launch = kNoSite;
+  };
+
+  std::string_view error; ///< "an illegal memory access"
+  std::string_view call;  ///< The call that returned it.
+  SiteId returned = kNoSite;
+  /// The launches not known to have finished, oldest first. The fault is reported at the first.
+  std::span<const Suspect> suspects;
 };
 
 } // namespace cuvet

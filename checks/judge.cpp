@@ -34,7 +34,7 @@ Verdict judge(const Transfer &transfer) {
     return std::nullopt;
   if (Verdict verdict =
           firstOfOperands(transfer, {pointerTruncation, invalidSymbol, unallocatedPointer,
-                                     useAfterFree, addressOfPointer}))
+                                     useAfterTeardown, useAfterFree, addressOfPointer}))
     return verdict;
   if (Verdict verdict = copyDirection(transfer))
     return verdict;
@@ -44,19 +44,30 @@ Verdict judge(const Transfer &transfer) {
 
 Verdict judge(const Release &release) {
   return first<Release>(release, {pointerTruncation, unallocatedPointer, addressOfPointer,
-                                  doubleFree, mismatchedFree});
+                                  useAfterTeardown, doubleFree, mismatchedFree});
 }
 
 Verdict judge(const HostAccess &access) {
-  return first<HostAccess>(access, {shallowCopy, devicePointerOnHost, useAfterFree});
+  return first<HostAccess>(access,
+                           {shallowCopy, devicePointerOnHost, useAfterTeardown, useAfterFree});
 }
 
 Verdict judge(const KernelAccess &access) {
-  return first<KernelAccess>(access,
-                             {pointerTruncation, unallocatedPointer, invalidSymbol,
-                              addressOfPointer, shallowCopy, hostPointerOnDevice, useAfterFree});
+  return first<KernelAccess>(
+      access, {pointerTruncation, unallocatedPointer, invalidSymbol, addressOfPointer, shallowCopy,
+               hostPointerOnDevice, useAfterTeardown, useAfterFree, noContext, kernelOutOfBounds});
 }
 
 Verdict judge(const Launch &launch) { return launchConfig(launch); }
+
+Verdict judge(const LaunchArguments &arguments) { return launchArguments(arguments); }
+
+Verdict judge(const Registration &registration) { return hostRegisterMisuse(registration); }
+
+Verdict judge(const Entry &entry) { return first<Entry>(entry, {useAfterTeardown, noContext}); }
+
+Verdict judge(const Leak &lost) { return leak(lost); }
+
+Verdict judge(const DeviceFault &fault) { return kernelFault(fault); }
 
 } // namespace cuvet

@@ -14,6 +14,11 @@ Verdict judge(const Release &release);
 Verdict judge(const HostAccess &access);
 Verdict judge(const KernelAccess &access);
 Verdict judge(const Launch &launch);
+Verdict judge(const LaunchArguments &arguments);
+Verdict judge(const Registration &registration);
+Verdict judge(const Entry &entry);
+Verdict judge(const Leak &lost);
+Verdict judge(const DeviceFault &fault);
 
 namespace rules {
 
@@ -33,12 +38,25 @@ Verdict doubleFree(const Release &release);
 Verdict hostPointerOnDevice(const Transfer &transfer, const Operand &operand);
 Verdict hostPointerOnDevice(const KernelAccess &access);
 
+Verdict hostRegisterMisuse(const Registration &registration);
+
 Verdict invalidSymbol(const Transfer &transfer, const Operand &operand);
 Verdict invalidSymbol(const KernelAccess &access);
 
+Verdict kernelFault(const DeviceFault &fault);
+
+Verdict kernelOutOfBounds(const KernelAccess &access);
+
+Verdict launchArguments(const LaunchArguments &arguments);
+
 Verdict launchConfig(const Launch &launch);
 
+Verdict leak(const Leak &lost);
+
 Verdict mismatchedFree(const Release &release);
+
+Verdict noContext(const Entry &entry);
+Verdict noContext(const KernelAccess &access);
 
 Verdict pitchMisuse(const Transfer &transfer, const Operand &operand);
 
@@ -56,6 +74,12 @@ Verdict unallocatedPointer(const KernelAccess &access);
 Verdict useAfterFree(const Transfer &transfer, const Operand &operand);
 Verdict useAfterFree(const HostAccess &access);
 Verdict useAfterFree(const KernelAccess &access);
+
+Verdict useAfterTeardown(const Transfer &transfer, const Operand &operand);
+Verdict useAfterTeardown(const Release &release);
+Verdict useAfterTeardown(const HostAccess &access);
+Verdict useAfterTeardown(const KernelAccess &access);
+Verdict useAfterTeardown(const Entry &entry);
 
 } // namespace rules
 } // namespace cuvet
