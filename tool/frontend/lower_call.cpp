@@ -1,0 +1,174 @@
+#include "tool/frontend/lower_body.h"
+
+using namespace clang;
+
+namespace cuvet::frontend {
+namespace {
+
+using ir::Op;
+
+/// The expression as the user thinks of it: without the casts that make it fit a parameter.
+const Expr *uncast(const Expr *expression) {
+  while (true) {
+    expression = expression->IgnoreParens();
+    if (const auto *made = dyn_cast<MaterializeTemporaryExpr>(expression)) {
+      expression = made->getSubExpr();
+      continue;
+    }
+    const auto *cast = dyn_cast<CastExpr>(expression);
+    if (!cast || cast->getCastKind() == CK_UserDefinedConversion ||
+        (isa<ExplicitCastExpr>(cast) && cast->getCastKind() == CK_FloatingToIntegral))
+      return expression;
+    expression = cast->getSubExpr();
+  }
+}
+
+bool isCallable(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return type->isFunctionType() || type->isFunctionPointerType() ||
+         type->isMemberFunctionPointerType() || (record && record->isLambda());
+}
+
+/// Whether the callee is the function that the call names, and not an override of it.
+const FunctionDecl *calleeOf(const CallExpr *call, const Expr *object) {
+  const FunctionDecl *callee = call->getDirectCallee();
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+  if (!method || !method->isVirtual() || !object)
+    return callee;
+  const auto *member = dyn_cast<MemberExpr>(call->getCallee()->IgnoreParens());
+  return member && member->hasQualifier() ? callee : method->getDevirtualizedMethod(object, false);
+}
+
+} // namespace
+
+ir::Argument BodyLowering::argument(const Expr *expression) {
+  const Expr *written = uncast(expression);
+  const QualType given = expression->getType();
+  ir::Argument entry{.value = value(expression), .site = tables.site(written)};
+  if (given.isNull() || written->getType().isNull())
+    return entry;
+
+  const bool byReference = expression->isGLValue();
+  const auto *address = dyn_cast<UnaryOperator>(written);
+  if (byReference) {
+    entry.type = tables.type(context.getPointerType(written->getType()));
+    entry.flags |= ir::Argument::AddressOf;
+  } else {
+    const QualType type = written->getType();
+    entry.type = tables.type(type->isArrayType() ? context.getArrayDecayedType(type) : type);
+    if (address && address->getOpcode() == UO_AddrOf)
+      entry.flags |=
+          isa<ArraySubscriptExpr, CXXOperatorCallExpr>(address->getSubExpr()->IgnoreParens())
+              ? ir::Argument::AddressOfElement
+              : ir::Argument::AddressOf;
+    if (given->isRecordType())
+      entry.flags |= ir::Argument::Record;
+  }
+  const QualType target = byReference || !given->isPointerType() ? given : given->getPointeeType();
+  if ((byReference || given->isPointerType()) && target.isConstQualified())
+    entry.flags |= ir::Argument::ReadOnly;
+  if (isCallable(given))
+    entry.flags |= ir::Argument::Callable;
+  return entry;
+}
+
+ir::Value BodyLowering::emitCall(ir::Id callee, llvm::ArrayRef<ir::Argument> arguments, ir::Id site,
+                                 ir::Instruction call) {
+  call.a = tables.module.arguments.size();
+  call.b = arguments.size();
+  call.id = callee;
+  call.site = site;
+  llvm::append_range(tables.module.arguments, arguments);
+  return emit(call);
+}
+
+/// For a statement that may do anything to its operands.
+ir::Value BodyLowering::callUnknown(const Stmt *statement, ir::Id callee) {
+  llvm::SmallVector<ir::Argument> arguments;
+  for (const Stmt *child : statement->children())
+    if (const auto *operand = dyn_cast_or_null<Expr>(child))
+      arguments.push_back(argument(operand));
+  emitCall(callee, arguments, tables.site(statement->getSourceRange()));
+  return kUnknown;
+}
+
+ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
+  if (elided.contains(call) && !places.contains(call))
+    return kUnknown;
+  const FunctionDecl *named = call->getDirectCallee();
+  if (named && named->getIdentifier() && tables.isLibrary(named)) {
+    if (named->getName().starts_with("__fetch_builtin_"))
+      return kUnknown;
+    if (named->getName() == "__builtin_expect")
+      return value(call->getArg(0));
+    if (named->isConstexpr())
+      if (const std::optional<int64_t> number = call->isPRValue() ? constantOf(call) : std::nullopt)
+        return constant(*number);
+    // Clang has these built in, and gives them no body.
+    if (named->isInStdNamespace() && named->getBuiltinID() != 0 && call->getNumArgs() == 1)
+      return value(call->getArg(0));
+  }
+
+  llvm::SmallVector<ir::Argument> arguments;
+  ir::Instruction instruction{.number = call->isPRValue() ? tables.type(call->getType()) : 0,
+                              .op = Op::Call};
+  if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(call)) {
+    instruction.op = Op::Launch;
+    if (launch->getConfig())
+      for (const Expr *setting : launch->getConfig()->arguments())
+        arguments.push_back(argument(setting));
+    arguments.resize(ir::kLaunchSettings);
+  }
+  const size_t first = arguments.size();
+
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(named);
+  const Expr *object = nullptr;
+  if (const auto *member = dyn_cast<CXXMemberCallExpr>(call))
+    object = member->getImplicitObjectArgument();
+  else if (method && isa<CXXOperatorCallExpr>(call))
+    object = call->getArg(0);
+  if (object && (!method || method->isImplicitObjectMemberFunction()))
+    arguments.push_back(argument(object));
+  for (const Expr *given :
+       llvm::drop_begin(call->arguments(), object && isa<CXXOperatorCallExpr>(call)))
+    arguments.push_back(argument(given));
+
+  const ir::Id site = tables.site(call);
+  if (method && method->isTrivial() && arguments.size() == 2) {
+    copyRecord(arguments[0].value, arguments[1].value, method->getParent(), site);
+    noteClone(arguments[0].value, method, call);
+    return arguments[0].value;
+  }
+  if (isa_and_nonnull<CXXDestructorDecl>(method) && method->isTrivial())
+    return kUnknown;
+
+  const bool returnsRecord = call->isPRValue() && call->getType()->isRecordType();
+  if (returnsRecord) {
+    // It comes after the declared parameters, and before a variadic function's others.
+    const size_t declared =
+        named ? named->getNumParams() + (method && method->isImplicitObjectMemberFunction())
+              : arguments.size();
+    arguments.insert(arguments.begin() + std::min(first + declared, arguments.size()),
+                     {.value = slot(call),
+                      .type = tables.type(context.getPointerType(call->getType())),
+                      .flags = ir::Argument::AddressOf});
+  }
+
+  const FunctionDecl *callee = calleeOf(call, object);
+  if (!named && call->getCallee()->isPRValue() && !object)
+    instruction.c = value(call->getCallee());
+  else if (!callee && named) {
+    const ir::Id where = tables.site(call->getCallee());
+    instruction.c =
+        load(load(arguments[first].value, context.VoidPtrTy, where), context.VoidPtrTy, where);
+  }
+  const ir::Value outcome =
+      emitCall(callee ? tables.function(callee) : 0, arguments, site, instruction);
+  if (method && !arguments.empty())
+    noteClone(arguments[0].value, method, call);
+  if (discardedCalls.contains(call) && tables.module.types[instruction.number].isStatus())
+    emit(Op::Discard, outcome);
+  return returnsRecord ? slot(call) : outcome;
+}
+
+} // namespace cuvet::frontend
