@@ -1,0 +1,56 @@
+"""The test suite: lit [--param build=FOLDER] test/
+
+It needs a finished build, but not CMake, so a build can be tested on another machine. FileCheck,
+not and split-file come from the LLVM that built cuvet, or else from PATH.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).resolve().parent
+build = Path(lit_config.params.get("build", tests.parent / "build")).resolve()
+site = json.loads((build / "test/site.json").read_text())
+
+config.name = "cuvet"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".cu", ".cpp", ".c", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+
+path = os.pathsep.join(
+    [
+        f"{site['llvm']}/bin",
+        f"{site['llvm']}/libexec/llvm",
+        f"{site['cuda']}/bin",
+        config.environment["PATH"],
+    ]
+)
+config.environment["PATH"] = path
+config.environment["XDG_CACHE_HOME"] = str(build / "test/cache")
+for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "LIBRARY_PATH"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+config.substitutions += [
+    ("%cuvet", f"'{build}/bin/cuvet'"),
+    ("%build", f"'{build}'"),
+    ("%kernels", f"'{tests.parent}/kernels'"),
+    ("%toolkit", f"'{site['cuda']}'"),
+]
+
+
+def has_gpu():
+    smi = shutil.which("nvidia-smi", path=path)
+    return smi and b"GPU " in subprocess.run([smi, "-L"], capture_output=True, check=False).stdout
+
+
+if shutil.which("nvcc", path=path):
+    config.available_features.add("nvcc")
+if has_gpu():
+    config.available_features.add("gpu")

@@ -1,0 +1,42 @@
+// Sorts Clang's errors into those that may have cost part of the user's code and those that cannot
+// have.
+#pragma once
+
+#include "clang/Basic/Diagnostic.h"
+
+#include <string>
+#include <vector>
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace cuvet::frontend {
+
+class ErrorLog : public clang::DiagnosticConsumer {
+public:
+  /// `file` is blamed for errors that have no place.
+  explicit ErrorLog(std::string file) : file(std::move(file)) {}
+
+  /// Lets the log see which function an error arises in.
+  void watch(clang::Sema &parser) { sema = &parser; }
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override;
+
+  /// Where the AST may differ from what was written.
+  llvm::ArrayRef<clang::SourceLocation> locations() const { return places; }
+
+  /// The first of those errors, on one line; empty if there is none.
+  const std::string &cause() const { return first; }
+
+private:
+  bool isInLibraryBody(const clang::Diagnostic &diagnostic) const;
+
+  std::string file;
+  clang::Sema *sema = nullptr;
+  std::vector<clang::SourceLocation> places;
+  std::string first;
+};
+
+} // namespace cuvet::frontend

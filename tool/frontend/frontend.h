@@ -1,0 +1,48 @@
+// Parses a project's files into IR, each in a process of its own, so that a file which crashes or
+// hangs Clang costs only itself.
+//
+// The workers are forked: call this while the process has one thread and no other children.
+#pragma once
+
+#include "tool/ir/module.h"
+#include "tool/project/project.h"
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace cuvet::frontend {
+
+enum class Coverage : std::uint8_t { Whole, Partial, Failed };
+
+struct Result {
+  /// Orders results the same way on every run, whatever order they arrive in. It has gaps.
+  size_t index = 0;
+  std::string file;
+  Coverage coverage = Coverage::Failed;
+  /// Unless whole: one line that says why, with file and line where there is one.
+  std::string cause;
+  /// The host pass, then the device pass if the user's code reads differently there.
+  std::vector<ir::Module> modules;
+};
+
+struct Options {
+  /// Zero means one for each processor.
+  unsigned jobs = 0;
+  /// For each file.
+  std::chrono::seconds timeLimit{300};
+  /// Texts that stand in for files, by absolute path, as an editor's unsaved buffers do.
+  std::map<std::string, std::string> buffers;
+  /// Called after each file. The total grows when headers turn out to need a parse of their own.
+  std::function<void(size_t done, size_t total, const std::string &file)> progress;
+};
+
+/// Parses the units, then the headers that no parse has read, and hands over each result as it
+/// arrives.
+void parseAll(const project::Project &project, const Options &options,
+              const std::function<void(Result)> &deliver);
+
+} // namespace cuvet::frontend

@@ -1,0 +1,122 @@
+#include "tool/frontend/sources.h"
+
+#include "clang/Basic/LangOptions.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <algorithm>
+
+namespace cuvet::frontend {
+namespace {
+namespace vfs = llvm::vfs;
+
+/// A cheap test that spares nearly every file the lexing below.
+bool mayHaveSpacedLaunch(llvm::StringRef text) {
+  for (llvm::StringRef rest = text; rest.contains("<<");) {
+    rest = rest.split("<<").second;
+    if (rest.ltrim(" \t").starts_with("<"))
+      return true;
+  }
+  return text.contains("< <");
+}
+
+/// Rewrites `k << <a, b >> > (x)`, as formatters leave it, to `k <<< a, b >>>  (x)`.
+void closeUpLaunches(std::string &text) {
+  clang::LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = language.LineComment = true;
+  language.RawStringLiterals = true;
+  clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
+
+  std::vector<llvm::MutableArrayRef<char>> brackets;
+  bool afterOperator = false;
+  int openLaunches = 0;
+  const char *resume = text.data();
+  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);) {
+    const char *start = lexer.getBufferLocation() - token.getLength();
+    const bool isOperatorName =
+        std::exchange(afterOperator, token.is(clang::tok::raw_identifier) &&
+                                         token.getRawIdentifier() == "operator");
+    if (start < resume || isOperatorName || (*start != '<' && *start != '>'))
+      continue;
+    const llvm::StringRef rest = llvm::StringRef(text).substr(start - text.data());
+    const llvm::StringRef run =
+        rest.take_while([&](char c) { return c == *start || c == ' ' || c == '\t'; });
+    resume = run.end();
+    const bool opens = *start == '<' && run.count('<') == 3;
+    const bool closes = *start == '>' && openLaunches > 0 && run.count('>') >= 3 &&
+                        rest.drop_front(run.size()).ltrim(" \t\r\n\\").starts_with("(");
+    if (opens || closes) {
+      openLaunches += opens ? 1 : -1;
+      brackets.emplace_back(&text[start - text.data()], run.size());
+    }
+  }
+  for (const llvm::MutableArrayRef<char> run : brackets) {
+    // Of more than three '>', the first ones close template arguments.
+    auto *first = run.begin();
+    while (std::count(first + 1, run.end(), run.front()) >= 3)
+      first = std::find(first + 1, run.end(), run.front());
+    std::fill(std::fill_n(first, 3, char{*first}), run.end(), ' ');
+  }
+}
+
+class CudaFile : public vfs::File {
+public:
+  explicit CudaFile(std::unique_ptr<vfs::File> file) : file(std::move(file)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return file->status(); }
+  llvm::ErrorOr<std::string> getName() override { return file->getName(); }
+  std::error_code close() override { return file->close(); }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
+  getBuffer(const llvm::Twine &name, int64_t size, bool terminated, bool isVolatile) override {
+    auto buffer = file->getBuffer(name, size, terminated, isVolatile);
+    if (!buffer || !mayHaveSpacedLaunch((*buffer)->getBuffer()))
+      return buffer;
+    std::string text = (*buffer)->getBuffer().str();
+    closeUpLaunches(text);
+    return llvm::MemoryBuffer::getMemBufferCopy(text, name);
+  }
+
+private:
+  std::unique_ptr<vfs::File> file;
+};
+
+class CudaFileSystem : public vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &path) override {
+    auto file = ProxyFileSystem::openFileForRead(path);
+    if (!file)
+      return file;
+    return std::make_unique<CudaFile>(std::move(*file));
+  }
+};
+
+std::string defineAll(const std::vector<std::string> &macros) {
+  std::string text;
+  for (const llvm::StringRef macro : macros)
+    text += ("#define " + macro.split('=').first + " " + macro.split('=').second + "\n").str();
+  return text;
+}
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem>
+makeFileSystem(const project::Unit &unit, const std::map<std::string, std::string> &buffers) {
+  auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  for (const auto &[path, text] : buffers)
+    memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
+  memory->addFile(kDeviceMacrosFile, 0,
+                  llvm::MemoryBuffer::getMemBufferCopy(defineAll(unit.deviceMacros)));
+
+  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::createPhysicalFileSystem());
+  files->pushOverlay(memory);
+  // A stale entry's folder may be gone, and its paths are absolute anyway.
+  std::ignore = files->setCurrentWorkingDirectory(unit.directory);
+  if (unit.language != project::Language::Cuda)
+    return files;
+  return llvm::makeIntrusiveRefCnt<CudaFileSystem>(files);
+}
+
+} // namespace cuvet::frontend

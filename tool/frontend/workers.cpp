@@ -1,0 +1,123 @@
+#include "tool/frontend/workers.h"
+
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/EndianStream.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/thread.h"
+
+#include <csignal>
+#include <cstring>
+#include <map>
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace cuvet::frontend {
+namespace {
+
+/// Clang recurses once for each level of an expression, and generated code has thousands.
+constexpr unsigned kStackBytes = 512U << 20U;
+
+/// A message is its kind, its size and its bytes.
+constexpr size_t kHeaderBytes = 1 + sizeof(std::uint64_t);
+
+/// A child writes to a file in memory, not a pipe, so that it never waits for its parent.
+[[noreturn]] void runChild(int output, std::chrono::seconds timeLimit,
+                           llvm::function_ref<void(Send)> work) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit noCore{0, 0};
+  setrlimit(RLIMIT_CORE, &noCore);
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(static_cast<unsigned>(timeLimit.count()));
+
+  llvm::raw_fd_ostream out(output, /*shouldClose=*/false, /*unbuffered=*/true);
+  llvm::thread(std::optional(kStackBytes), [&] {
+    work([&](char kind, llvm::StringRef bytes) {
+      out << kind;
+      llvm::support::endian::write<std::uint64_t>(out, bytes.size(), llvm::endianness::little);
+      out << bytes;
+    });
+  }).join();
+  // The parent's buffers and destructors are not the child's to run.
+  _exit(out.has_error() ? 1 : 0);
+}
+
+std::vector<Message> splitMessages(llvm::StringRef bytes) {
+  std::vector<Message> messages;
+  while (bytes.size() >= kHeaderBytes) {
+    const std::uint64_t size = llvm::support::endian::read64le(bytes.substr(1).begin());
+    if (size > bytes.size() - kHeaderBytes)
+      break;
+    messages.push_back({bytes.front(), bytes.substr(kHeaderBytes, size)});
+    bytes = bytes.drop_front(kHeaderBytes + size);
+  }
+  return messages;
+}
+
+std::string describeFailure(int status, std::chrono::seconds timeLimit) {
+  if (WIFEXITED(status))
+    return WEXITSTATUS(status) == 0
+               ? ""
+               : "the parser exited with status " + std::to_string(WEXITSTATUS(status));
+  if (WTERMSIG(status) == SIGALRM)
+    return "parsing took longer than the limit of " + std::to_string(timeLimit.count()) + " s";
+  if (WTERMSIG(status) == SIGKILL)
+    return "the parser was killed, perhaps for lack of memory";
+  return std::string("the parser crashed (") + strsignal(WTERMSIG(status)) + ")";
+}
+
+struct Child {
+  size_t job = 0;
+  int output = -1;
+};
+
+} // namespace
+
+void runWorkers(size_t count, Limits limits, llvm::function_ref<void(size_t, Send)> work,
+                llvm::function_ref<void(size_t, const Outcome &)> finish) {
+  const unsigned processes = llvm::hardware_concurrency(limits.processes).compute_thread_count();
+  // A caller that ignores SIGCHLD passes that on to us, and then no status could be collected.
+  std::signal(SIGCHLD, SIG_DFL);
+  std::map<pid_t, Child> children;
+  for (size_t next = 0; next < count || !children.empty();) {
+    if (next < count && children.size() < processes) {
+      const int output = memfd_create("cuvet", MFD_CLOEXEC);
+      const pid_t pid = output < 0 ? -1 : fork();
+      if (pid == 0)
+        runChild(output, limits.time, [&](Send send) { work(next, send); });
+      if (pid > 0) {
+        children[pid] = {next++, output};
+        continue;
+      }
+      const std::string reason = llvm::sys::StrError();
+      if (output >= 0)
+        close(output);
+      // With others running, try again when one has made room.
+      if (children.empty()) {
+        finish(next++, {.failure = "cannot start a process: " + reason});
+        continue;
+      }
+    }
+
+    int status = 0;
+    const auto child = children.extract(llvm::sys::RetryAfterSignal(-1, waitpid, -1, &status, 0));
+    if (!child)
+      continue;
+    const auto [job, output] = child.mapped();
+    const auto buffer =
+        llvm::MemoryBuffer::getOpenFile(output, "", -1, /*RequiresNullTerminator=*/false);
+    close(output);
+    if (buffer)
+      finish(job, {splitMessages((*buffer)->getBuffer()), describeFailure(status, limits.time)});
+    else
+      finish(job, {.failure = "cannot read its parse: " + buffer.getError().message()});
+  }
+}
+
+} // namespace cuvet::frontend

@@ -1,0 +1,88 @@
+#include "tool/project/files.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <algorithm>
+#include <set>
+
+namespace cuvet::project {
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+FileKind kindOf(llvm::StringRef file) {
+  return llvm::StringSwitch<FileKind>(path::extension(file))
+      .Case(".c", FileKind::C)
+      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileKind::Cxx)
+      .Case(".cu", FileKind::Cuda)
+      .Cases({".h", ".hpp", ".hh", ".hxx", ".H"}, FileKind::Header)
+      .Case(".cuh", FileKind::CudaHeader)
+      .Default(FileKind::Other);
+}
+
+std::string join(llvm::StringRef folder, const llvm::Twine &name) {
+  llvm::SmallString<256> result(folder);
+  path::append(result, name);
+  return result.str().str();
+}
+
+std::string absolute(llvm::StringRef file, llvm::StringRef base) {
+  llvm::SmallString<256> full(path::is_absolute(file) ? file.str() : join(base, file));
+  llvm::SmallString<256> real;
+  if (fs::is_directory(full) && !fs::real_path(full, real))
+    return real.str().str();
+  if (!fs::make_absolute(full) && !fs::real_path(path::parent_path(full), real))
+    return join(real, path::filename(full));
+  path::remove_dots(full, /*remove_dot_dot=*/true);
+  return full.str().str();
+}
+
+bool isUnder(llvm::StringRef file, llvm::StringRef folder) {
+  return file.consume_front(folder.rtrim('/')) && (file.empty() || file.front() == '/');
+}
+
+llvm::Expected<std::string> readFile(llvm::StringRef file) {
+  // A pipe or a device might never end.
+  if (fs::exists(file) && !fs::is_regular_file(file))
+    return llvm::createStringError("'" + file + "' is not a regular file");
+  auto buffer = llvm::MemoryBuffer::getFile(file);
+  if (!buffer)
+    return llvm::createFileError(file, buffer.getError());
+  llvm::StringRef text = (*buffer)->getBuffer();
+  text.consume_front("\xEF\xBB\xBF");
+  return text.str();
+}
+
+llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef root) {
+  std::vector<std::string> files;
+  std::set<std::string> pending{absolute(root)};
+  llvm::StringSet<> listed;
+  while (!pending.empty()) {
+    const std::string folder = std::move(pending.extract(pending.begin()).value());
+    if (!listed.insert(folder).second)
+      continue;
+    std::error_code error;
+    for (fs::directory_iterator it(folder, error), end; it != end && !error; it.increment(error)) {
+      const llvm::StringRef name = path::filename(it->path());
+      if (name.starts_with(".") || name == "CMakeFiles")
+        continue;
+      if (fs::is_directory(it->path())) {
+        // A link to a folder above would bring in everything beside the root.
+        if (std::string target = absolute(it->path()); !isUnder(folder, target))
+          pending.insert(std::move(target));
+      } else if (kindOf(name) != FileKind::Other && fs::is_regular_file(it->path())) {
+        files.push_back(it->path());
+      }
+    }
+    if (error)
+      return llvm::createFileError(folder, error);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+} // namespace cuvet::project

@@ -1,0 +1,34 @@
+// Paths, and reading and listing files.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cuvet::project {
+
+/// What a file's extension says that it is.
+enum class FileKind : std::uint8_t { Other, C, Cxx, Cuda, Header, CudaHeader };
+FileKind kindOf(llvm::StringRef path);
+
+std::string join(llvm::StringRef folder, const llvm::Twine &name);
+
+/// `path` as seen from `base`, or from the current folder if that is empty, with every link
+/// resolved but a file's own: its includes are relative to the link.
+std::string absolute(llvm::StringRef path, llvm::StringRef base = "");
+
+/// Whether `path` is `folder` or lies below it. Both are absolute.
+bool isUnder(llvm::StringRef path, llvm::StringRef folder);
+
+/// A regular file's text, without a byte order mark.
+llvm::Expected<std::string> readFile(llvm::StringRef path);
+
+/// The sources and headers below `folder`, sorted. Hidden folders and CMake's own are left out, and
+/// a folder that several links lead to is listed once.
+llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef folder);
+
+} // namespace cuvet::project

@@ -1,0 +1,156 @@
+#include "tool/project/tree.h"
+
+#include "tool/project/files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <algorithm>
+
+namespace cuvet::project {
+namespace {
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+using llvm::StringRef;
+
+bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+/// cudaMalloc, cuMemAlloc, CUdeviceptr, cublasCreate and their kin.
+bool isCudaName(StringRef word) {
+  for (const StringRef prefix : {"cuda", "cu", "cublas", "cufft", "curand", "cusparse", "cudnn"})
+    if (StringRef rest = word;
+        rest.consume_front(prefix) && rest.size() > 2 && llvm::isUpper(rest[0]))
+      return true;
+  return word == "CUdeviceptr" || word == "CUresult";
+}
+
+bool isCudaHeader(StringRef name) {
+  return name == "cuda.h" || name.starts_with("cuda_runtime") || name.starts_with("thrust/");
+}
+
+/// Calls `visit` with each word and the text after it, outside comments and string literals.
+void forEachWord(StringRef text, llvm::function_ref<void(StringRef, StringRef)> visit) {
+  while (!text.empty()) {
+    if (text.consume_front("//")) {
+      text = text.split('\n').second;
+    } else if (text.consume_front("/*")) {
+      text = text.split("*/").second;
+    } else if (text.consume_front("\"")) {
+      while (!text.empty() && !text.consume_front("\"") && !text.starts_with("\n"))
+        text = text.substr(text.starts_with("\\") ? 2 : 1);
+    } else {
+      const StringRef word =
+          text.starts_with("<<<") ? text.take_front(3) : text.take_while(isWordCharacter);
+      text = text.substr(std::max<size_t>(word.size(), 1));
+      if (!word.empty())
+        visit(word, text);
+    }
+  }
+}
+
+size_t sharedDepth(StringRef a, StringRef b) {
+  const auto [end, unused] =
+      std::mismatch(path::begin(a), path::end(a), path::begin(b), path::end(b));
+  return std::distance(path::begin(a), end);
+}
+
+} // namespace
+
+const Tree::Text &Tree::scan(const std::string &file) {
+  auto [entry, isNew] = texts.try_emplace(file);
+  Text &text = entry->second;
+  if (!isNew)
+    return text;
+  const auto content = llvm::expectedToOptional(readFile(file));
+  if (!content) {
+    // It is kept, so that the parse reports why it cannot be read.
+    text.usesCuda = true;
+    return text;
+  }
+  forEachWord(*content, [&](StringRef word, StringRef rest) {
+    rest = rest.ltrim(" \t");
+    if (word == "include" && (rest.starts_with("<") || rest.starts_with("\""))) {
+      const StringRef name =
+          rest.drop_front().take_until([](char c) { return StringRef(">\"\n").contains(c); });
+      text.includes.push_back({name.str(), rest.front() == '<'});
+      text.usesCuda |= isCudaHeader(name);
+    }
+    text.hasMain |= word == "main" && rest.starts_with("(");
+    text.hasDeviceCode |= word == "__global__" || word == "<<<" || word == "threadIdx";
+    text.usesCuda |= text.hasDeviceCode || word == "__device__" || isCudaName(word);
+  });
+  return text;
+}
+
+std::optional<std::string> Tree::nearestFolderWith(StringRef name, StringRef file) {
+  if (!filesByName) {
+    filesByName.emplace();
+    if (auto files = llvm::expectedToOptional(listSources(root)))
+      for (std::string &source : *files)
+        (*filesByName)[path::filename(source)].push_back(source);
+  }
+  while (name.consume_front("./")) {
+  }
+  std::optional<std::string> best;
+  const auto rank = [&](StringRef folder) {
+    return std::pair(sharedDepth(folder, file), -static_cast<long>(folder.count('/')));
+  };
+  for (StringRef folder : (*filesByName)[path::filename(name)])
+    if (folder.consume_back(name) && folder.consume_back("/") &&
+        (!best || rank(folder) > rank(*best)))
+      best = folder.str();
+  return best;
+}
+
+std::optional<std::string> Tree::resolve(const Include &include, StringRef from, StringRef file,
+                                         std::vector<IncludeDir> &dirs) {
+  const auto has = [&](StringRef dir) { return fs::is_regular_file(join(dir, include.name)); };
+  if (!include.angled && has(path::parent_path(from)))
+    return absolute(include.name, path::parent_path(from));
+  for (const IncludeDir &dir : dirs)
+    if ((!include.angled || dir.option != "-iquote") && has(dir.path))
+      return absolute(include.name, dir.path);
+
+  const bool inLibrary = llvm::any_of(libraryDirs, has);
+  if (include.angled && inLibrary)
+    return std::nullopt;
+  const auto folder = nearestFolderWith(include.name, file);
+  // "error.h" is the project's rather than the C library's, but a copy of "cuda.h" is not.
+  if (!folder || (inLibrary && has(libraryDirs.front())))
+    return std::nullopt;
+  // -iquote cannot hide a library's header from the library itself.
+  dirs.push_back({include.angled ? "-I" : "-iquote", *folder});
+  return absolute(include.name, *folder);
+}
+
+Survey Tree::survey(const std::string &file, llvm::ArrayRef<IncludeDir> known) {
+  Survey survey{.hasDeviceCode = scan(file).hasDeviceCode, .hasMain = scan(file).hasMain};
+  std::vector<IncludeDir> dirs = known;
+  std::vector<std::string> reached{file};
+  llvm::StringSet<> seen{file};
+  for (size_t i = 0; i < reached.size(); ++i) {
+    const std::string from = reached[i];
+    const Text &text = scan(from);
+    survey.usesCuda |= text.usesCuda;
+    for (const Include &include : text.includes)
+      if (auto found = resolve(include, from, file, dirs); found && seen.insert(*found).second)
+        reached.push_back(std::move(*found));
+  }
+  survey.included = llvm::ArrayRef(reached).drop_front();
+  survey.includeDirs = llvm::ArrayRef(dirs).drop_front(known.size());
+  return survey;
+}
+
+std::string rootOf(const std::string &start) {
+  const StringRef folder = fs::is_directory(start) ? StringRef(start) : path::parent_path(start);
+  for (StringRef dir = folder; !dir.empty(); dir = path::parent_path(dir))
+    if (fs::exists(join(dir, ".git")))
+      return dir.str();
+  const std::string current = absolute(".");
+  return current != "/" && isUnder(folder, current) ? current : folder.str();
+}
+
+} // namespace cuvet::project

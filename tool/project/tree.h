@@ -1,0 +1,69 @@
+// Guesses from a source tree's text what its build would have said: which folders to search for
+// includes, and which files use CUDA.
+//
+// The scan ignores #if and macros, so it sees more includes than a compiler does, never fewer
+// unless a macro names them.
+#pragma once
+
+#include "tool/project/flags.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cuvet::project {
+
+/// What a file and all that it includes of the tree amount to.
+struct Survey {
+  /// The folders to add for its includes to be found.
+  std::vector<IncludeDir> includeDirs;
+  std::vector<std::string> included;
+  /// Whether any of them names CUDA's headers, calls or keywords.
+  bool usesCuda = false;
+  /// These two are about the file's own text.
+  bool hasDeviceCode = false;
+  bool hasMain = false;
+};
+
+class Tree {
+public:
+  /// Includes are looked for below `root`, unless one of `libraryDirs` has them.
+  Tree(std::string root, std::vector<std::string> libraryDirs)
+      : root(std::move(root)), libraryDirs(std::move(libraryDirs)) {}
+
+  /// `known` are the include folders that the file has anyway.
+  Survey survey(const std::string &file, llvm::ArrayRef<IncludeDir> known);
+
+private:
+  struct Include {
+    std::string name;
+    bool angled = false;
+  };
+  struct Text {
+    std::vector<Include> includes;
+    bool usesCuda = false;
+    bool hasDeviceCode = false;
+    bool hasMain = false;
+  };
+
+  const Text &scan(const std::string &file);
+  /// The folder nearest to `file` from which `name` is found.
+  std::optional<std::string> nearestFolderWith(llvm::StringRef name, llvm::StringRef file);
+  std::optional<std::string> resolve(const Include &include, llvm::StringRef from,
+                                     llvm::StringRef file, std::vector<IncludeDir> &dirs);
+
+  std::string root;
+  std::vector<std::string> libraryDirs;
+  llvm::StringMap<Text> texts;
+  /// Listed only once an include is missing.
+  std::optional<llvm::StringMap<std::vector<std::string>>> filesByName;
+};
+
+/// The folder that holds the whole project of `path`: its repository, else the current folder if
+/// `path` is in it, else the folder that `path` is or is in.
+std::string rootOf(const std::string &path);
+
+} // namespace cuvet::project
