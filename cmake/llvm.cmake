@@ -5,7 +5,7 @@
 # and cuvet has to run on machines that have neither.
 
 find_path(CUVET_LLVM_ROOT lib/clang/22/include/stddef.h
-          PATHS /usr/lib/llvm-22 ${PROJECT_SOURCE_DIR}/.deps/llvm NO_DEFAULT_PATH
+          PATHS ${PROJECT_SOURCE_DIR}/.deps/llvm /usr/lib/llvm-22 NO_DEFAULT_PATH
           DOC "The folder that holds LLVM and Clang 22")
 if(NOT EXISTS ${CUVET_LLVM_ROOT}/lib/libclangSema.a)
   message(FATAL_ERROR "Clang 22's static libraries were not found. "

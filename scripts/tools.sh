@@ -1,14 +1,68 @@
 # shellcheck shell=bash
-# Where the scripts find their tools. Sourced from the repository's root.
+# Finding and installing tools, for the other scripts. Sourced from the repository's root.
+
+export CMAKE_BUILD_PARALLEL_LEVEL=${JOBS:-$(nproc)}
+
+say() { echo "cuvet: $*" >&2; }
 
 # Prints the folder of LLVM 22, or fails.
 find_llvm() {
   local root
-  for root in /usr/lib/llvm-22 "$PWD/.deps/llvm"; do
+  for root in "$PWD/.deps/llvm" /usr/lib/llvm-22; do
     if [[ -f $root/lib/libclangSema.a ]]; then
       echo "$root"
       return
     fi
   done
   return 1
+}
+
+apt_get() {
+  local sudo=
+  ((EUID == 0)) || sudo=sudo
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" >&2
+}
+
+apt_update() {
+  [[ -n ${apt_updated:-} ]] || apt_get update
+  apt_updated=1
+}
+
+debian_offers() {
+  command -v apt-get >/dev/null && apt_update && apt-get -s install "$1" &>/dev/null
+}
+
+# Installs those of the Debian packages that are missing.
+from_debian() {
+  if ! command -v apt-get >/dev/null; then
+    say "there is no apt-get here; make sure that you have the equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing with apt-get: ${missing[*]}"
+  apt_update
+  apt_get install -y --no-install-recommends "${missing[@]}"
+}
+
+# from_conda_forge NAME PACKAGE... installs the packages into .deps/NAME.
+from_conda_forge() {
+  local folder=$PWD/.deps/$1 client
+  shift
+  if ! client=$(command -v micromamba mamba conda); then
+    if ! debian_offers micromamba; then
+      say "install micromamba, mamba or conda and try again; it is needed for: $*"
+      return 1
+    fi
+    from_debian micromamba
+    client=micromamba
+  fi
+  say "installing from conda-forge into $folder: $*"
+  # Half an installation would pass for a whole one next time.
+  "${client%%$'\n'*}" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2 ||
+    { rm -rf "$folder" && return 1; }
 }
