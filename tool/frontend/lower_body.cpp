@@ -280,7 +280,8 @@ void BodyLowering::lowerDeclaration(const VarDecl *variable) {
   if (variable->isInvalidDecl() || !variable->hasLocalStorage() ||
       (hidden && hidden->contains(variable->getName()))) {
     // A static's initializer runs only once, so what it holds later is not known.
-    if (initializer && !initializer->getType()->isArithmeticType() && variable->isLocalVarDecl())
+    if (initializer && !initializer->getType().isNull() &&
+        !initializer->getType()->isArithmeticType() && variable->isLocalVarDecl())
       store(kUnknown, value(initializer), context.VoidPtrTy);
     return;
   }
