@@ -1,5 +1,7 @@
 #include "tool/frontend/errors.h"
 
+#include "tool/frontend/user_code.h"
+
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -24,6 +26,8 @@ bool isHarmless(unsigned id) {
   case diag::err_asm_unknown_register_name:
 
   case diag::err_invalid_asm_value_for_constraint:
+  // A kernel's definition cannot inherit the __device__ that the prelude forced on its declaration.
+  case diag::err_attributes_are_not_compatible:
     return true;
   default:
     return false;
@@ -41,6 +45,35 @@ std::string placeOf(const clang::SourceManager &sources, clang::SourceLocation l
   return name.starts_with("<") ? "" : (name + ":" + llvm::Twine(place.getLine())).str();
 }
 
+std::string describe(const clang::Diagnostic &diagnostic, const std::string &file) {
+  llvm::SmallString<256> message;
+  diagnostic.FormatDiagnostic(message);
+  std::ranges::replace(message, '\n', ' ');
+  const clang::SourceLocation location = diagnostic.getLocation();
+  const std::string place =
+      location.isValid() ? placeOf(diagnostic.getSourceManager(), location) : "";
+  return (place.empty() ? file : place) + ": " + message.c_str();
+}
+
+/// Collects where the user's code has holes.
+class HoleFinder : public UserCodeVisitor {
+public:
+  using UserCodeVisitor::UserCodeVisitor;
+
+  bool VisitDecl(clang::Decl *decl) override {
+    if (decl->isInvalidDecl())
+      holes.push_back(decl->getLocation());
+    return true;
+  }
+
+  bool VisitRecoveryExpr(clang::RecoveryExpr *expression) override {
+    holes.push_back(expression->getExprLoc());
+    return true;
+  }
+
+  std::vector<clang::SourceLocation> holes;
+};
+
 } // namespace
 
 /// Toolkit headers call intrinsics that only nvcc knows. What goes wrong inside such a function
@@ -56,20 +89,27 @@ bool ErrorLog::isInLibraryBody(const clang::Diagnostic &diagnostic) const {
 
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                 const clang::Diagnostic &diagnostic) {
-  if (level < clang::DiagnosticsEngine::Error || isHarmless(diagnostic.getID()) ||
-      (level == clang::DiagnosticsEngine::Error && isInLibraryBody(diagnostic)))
+  if (level < clang::DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
     return;
-  const clang::SourceLocation location = diagnostic.getLocation();
-  if (location.isValid())
-    places.push_back(location);
-  if (!first.empty())
+  if (level == clang::DiagnosticsEngine::Error && isInLibraryBody(diagnostic)) {
+    if (firstInLibrary.empty())
+      firstInLibrary = describe(diagnostic, file);
     return;
-  llvm::SmallString<256> message;
-  diagnostic.FormatDiagnostic(message);
-  std::ranges::replace(message, '\n', ' ');
-  const std::string place =
-      location.isValid() ? placeOf(diagnostic.getSourceManager(), location) : "";
-  first = (place.empty() ? file : place) + ": " + message.c_str();
+  }
+  if (diagnostic.getLocation().isValid())
+    places.push_back(diagnostic.getLocation());
+  if (first.empty())
+    first = describe(diagnostic, file);
+}
+
+void ErrorLog::audit(clang::ASTContext &context) {
+  if (firstInLibrary.empty())
+    return;
+  HoleFinder finder(context);
+  finder.run();
+  llvm::append_range(places, finder.holes);
+  if (first.empty() && !finder.holes.empty())
+    first = firstInLibrary;
 }
 
 } // namespace cuvet::frontend

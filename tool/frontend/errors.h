@@ -8,6 +8,7 @@
 #include <vector>
 
 namespace clang {
+class ASTContext;
 class Sema;
 } // namespace clang
 
@@ -24,6 +25,10 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
 
+  /// Call once parsing is over. Errors inside library functions count after all if the user's code
+  /// has holes, since Clang drops a call to a broken function in silence.
+  void audit(clang::ASTContext &context);
+
   /// Where the AST may differ from what was written.
   llvm::ArrayRef<clang::SourceLocation> locations() const { return places; }
 
@@ -37,6 +42,7 @@ private:
   clang::Sema *sema = nullptr;
   std::vector<clang::SourceLocation> places;
   std::string first;
+  std::string firstInLibrary;
 };
 
 } // namespace cuvet::frontend

@@ -115,6 +115,7 @@ public:
   }
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
+    errors.audit(context);
     restoreSpaces(context);
     pass.module = lower(compiler.getSema(), devicePass, errors.locations());
   }

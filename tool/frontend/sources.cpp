@@ -2,6 +2,7 @@
 
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <algorithm>
@@ -59,6 +60,39 @@ void closeUpLaunches(std::string &text) {
   }
 }
 
+/// The length of the assembly operand, such as `"=r"(a[i])`, that `text` starts with; or 0.
+size_t operandLength(llvm::StringRef text) {
+  llvm::StringRef rest = text;
+  if (!rest.consume_front("\""))
+    return 0;
+  rest = rest.ltrim("=+");
+  if (rest.size() < 2 || !llvm::isAlpha(rest[0]) || rest[1] != '"')
+    return 0;
+  rest = rest.drop_front(2).ltrim(' ');
+  for (int depth = 0;
+       !rest.empty() && rest.front() != '\n' && (depth > 0 || rest.front() == '(');) {
+    depth += (rest.front() == '(') - (rest.front() == ')');
+    rest = rest.drop_front();
+    if (depth == 0)
+      return text.size() - rest.size();
+  }
+  return 0;
+}
+
+/// The blanks between two assembly operands that have no comma, which nvcc lets pass.
+std::vector<size_t> missingCommas(llvm::StringRef text) {
+  std::vector<size_t> blanks;
+  for (size_t at = text.find('"'); at != llvm::StringRef::npos; at = text.find('"', at + 1)) {
+    const size_t length = operandLength(text.substr(at));
+    if (length == 0)
+      continue;
+    const size_t next = text.find_first_not_of(" \t\r\n", at + length);
+    if (operandLength(text.substr(next)) > 0 && (text[next - 1] == ' ' || text[next - 1] == '\t'))
+      blanks.push_back(next - 1);
+  }
+  return blanks;
+}
+
 class CudaFile : public vfs::File {
 public:
   explicit CudaFile(std::unique_ptr<vfs::File> file) : file(std::move(file)) {}
@@ -70,9 +104,14 @@ public:
   llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
   getBuffer(const llvm::Twine &name, int64_t size, bool terminated, bool isVolatile) override {
     auto buffer = file->getBuffer(name, size, terminated, isVolatile);
-    if (!buffer || !mayHaveSpacedLaunch((*buffer)->getBuffer()))
+    if (!buffer)
+      return buffer;
+    const std::vector<size_t> commas = missingCommas((*buffer)->getBuffer());
+    if (commas.empty() && !mayHaveSpacedLaunch((*buffer)->getBuffer()))
       return buffer;
     std::string text = (*buffer)->getBuffer().str();
+    for (const size_t blank : commas)
+      text[blank] = ',';
     closeUpLaunches(text);
     return llvm::MemoryBuffer::getMemBufferCopy(text, name);
   }

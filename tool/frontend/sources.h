@@ -1,5 +1,6 @@
-// The files as Clang sees them: unsaved buffers over the disk, with nvcc's spaced launch brackets
-// closed up. Every byte keeps its line, and all but those brackets keep their column.
+// The files as Clang sees them: unsaved buffers over the disk, with the two slips of punctuation
+// that nvcc forgives put right. Only blanks and launch brackets change, so every line and column
+// stays true.
 #pragma once
 
 #include "tool/project/project.h"

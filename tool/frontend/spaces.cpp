@@ -1,10 +1,10 @@
 #include "tool/frontend/spaces.h"
 
+#include "tool/frontend/user_code.h"
+
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/ParsedAttrInfo.h"
-#include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
 
 namespace cuvet::frontend {
@@ -29,13 +29,9 @@ struct ImpliedStatic : clang::ParsedAttrInfo {
 
 const clang::ParsedAttrInfoRegistry::Add<ImpliedStatic> kRegistration("cuvet_static", "");
 
-class Restorer : public clang::DynamicRecursiveASTVisitor {
+class Restorer : public UserCodeVisitor {
 public:
-  explicit Restorer(clang::ASTContext &context) : context(context) {
-    ShouldVisitTemplateInstantiations = true;
-    ShouldVisitImplicitCode = true;
-    ShouldWalkTypesOfTypeLocs = false;
-  }
+  using UserCodeVisitor::UserCodeVisitor;
 
   bool VisitFunctionDecl(clang::FunctionDecl *function) override {
     const bool isMarked = isAnnotated(function, "cuvet.host") ||
@@ -69,8 +65,6 @@ private:
     if (isAnnotated(decl, annotation) && !decl->hasAttr<Attribute>())
       decl->addAttr(Attribute::Create(context, decl->getLocation()));
   }
-
-  clang::ASTContext &context;
 };
 
 } // namespace
@@ -84,12 +78,8 @@ void declareOneOperatorNew(clang::Sema &sema, clang::LangOptions &language) {
 }
 
 void restoreSpaces(clang::ASTContext &context) {
-  if (!context.getLangOpts().CUDA)
-    return;
-  Restorer restorer(context);
-  for (clang::Decl *decl : context.getTranslationUnitDecl()->noload_decls())
-    if (!context.getSourceManager().isInSystemHeader(decl->getLocation()))
-      restorer.TraverseDecl(decl);
+  if (context.getLangOpts().CUDA)
+    Restorer(context).run();
 }
 
 } // namespace cuvet::frontend

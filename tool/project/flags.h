@@ -42,7 +42,8 @@ struct Flags {
   std::vector<std::string> problems;
 };
 
-/// Splits a command as a POSIX shell does, with no expansion.
+/// Splits a command or a response file at spaces, minding quotes and backslashes. Nothing is
+/// expanded.
 std::vector<std::string> splitCommand(llvm::StringRef command);
 
 /// Reads a whole command, which starts with the compiler or a launcher such as ccache.

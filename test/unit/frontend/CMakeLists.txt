@@ -1,0 +1,1 @@
+cuvet_unit_test(frontend cuvet_frontend)
