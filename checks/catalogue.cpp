@@ -11,9 +11,17 @@ constexpr std::array kCatalogue{
 #undef CHECK
 };
 
+constexpr std::array kNames{
+#define CHECK(identifier, name, summary) std::string_view(name),
+#include "checks/catalogue.def"
+#undef CHECK
+};
+
 } // namespace
 
 std::span<const CheckInfo> catalogue() { return kCatalogue; }
+
+std::span<const std::string_view> checkNames() { return kNames; }
 
 std::string_view nameOf(Check check) { return kCatalogue[static_cast<size_t>(check)].name; }
 

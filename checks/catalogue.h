@@ -23,6 +23,7 @@ struct CheckInfo {
 /// Every check, in the order of the manual.
 std::span<const CheckInfo> catalogue();
 
+std::span<const std::string_view> checkNames();
 std::string_view nameOf(Check check);
 std::optional<Check> findCheck(std::string_view name);
 

@@ -113,6 +113,8 @@ struct Operand {
   bool written = false;
   std::optional<int64_t> start = 0; ///< Bytes from the pointer to the first one touched.
   std::optional<int64_t> pitch;     ///< Between rows, as the call gives it.
+  /// The call goes past the end of the buffer, though neither size is known as a number.
+  bool overruns = false;
 };
 
 /// A copy, a memset (which has no source), or any other call's use of one buffer.

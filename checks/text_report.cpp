@@ -18,14 +18,6 @@ constexpr std::string_view kMagenta = "\033[1;35m";
 constexpr std::string_view kCyan = "\033[1;36m";
 constexpr std::string_view kGreen = "\033[1;32m";
 
-/// Control characters in a name or a source line must not drive the terminal.
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(
-      result, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }, '?');
-  return result;
-}
-
 std::optional<std::string> readLine(const Location &location) {
   struct stat status{};
   if (location.line == 0 || stat(location.file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))

@@ -1,6 +1,39 @@
 #include "checks/wording.h"
 
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
 namespace cuvet {
+namespace {
+
+size_t editDistance(std::string_view left, std::string_view right) {
+  std::vector<size_t> row(right.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : left) {
+    size_t diagonal = row[0]++;
+    for (size_t column = 1; column < row.size(); ++column)
+      diagonal = std::exchange(row[column], std::min({row[column] + 1, row[column - 1] + 1,
+                                                      diagonal + (letter != right[column - 1])}));
+  }
+  return row.back();
+}
+
+} // namespace
+
+std::string unknownName(std::string_view what, std::string_view name,
+                        std::span<const std::string_view> known) {
+  const auto nearest = std::ranges::min_element(
+      known, {}, [&](std::string_view other) { return editDistance(name, other); });
+  return cat("unknown ", what, " '", printable(name), "'; did you mean '", *nearest, "'?");
+}
+
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(
+      result, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }, '?');
+  return result;
+}
 
 std::string counted(int64_t count, std::string_view noun) {
   return cat(count, " ", noun, count == 1 ? "" : "s");

@@ -24,6 +24,13 @@ template <class... Parts> std::string cat(const Parts &...parts) {
 /// "1 byte", "2 bytes".
 std::string counted(int64_t count, std::string_view noun);
 
+/// Control characters in a name or a source line must not drive the terminal.
+std::string printable(std::string_view text);
+
+/// "unknown check 'leek'; did you mean 'leak'?"
+std::string unknownName(std::string_view what, std::string_view name,
+                        std::span<const std::string_view> known);
+
 /// What a pointer points to: "a host variable", "device memory".
 std::string_view describe(const Pointer &pointer);
 

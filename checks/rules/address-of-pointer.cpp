@@ -32,11 +32,14 @@ Verdict addressOfPointer(const Transfer &transfer, const Operand &operand) {
   const Held *held = heldBy(pointer);
   if (!held || operand.side == Side::Symbol)
     return std::nullopt;
-  const bool wrongSide =
-      operand.side == Side::Device && isPageable(pointer.space) && onDevice(held->space);
+  // The source can show an address of a pointer even where that pointer's target is not known.
+  const bool meant =
+      onDevice(held->space) ||
+      (held->space == Space::Unknown && !held->name.empty() && transfer.width != kPointerBytes);
+  const bool wrongSide = operand.side == Side::Device && isPageable(pointer.space) && meant;
   // Copying a pointer's own bytes is fine; copying more than the variable has is not.
-  const bool overruns = pointer.extent == kPointerBytes && transfer.width &&
-                        (*transfer.width > kPointerBytes || transfer.rows > 1);
+  const bool overruns = pointer.extent == kPointerBytes &&
+                        (operand.overruns || transfer.width > kPointerBytes || transfer.rows > 1);
   if (!wrongSide && !overruns)
     return std::nullopt;
   return explain(operandFault(Check::AddressOfPointer, operand, describeUse(transfer, operand)),

@@ -5,6 +5,12 @@ namespace cuvet::rules {
 
 Verdict copyOutOfBounds(const Transfer &transfer, const Operand &operand) {
   const Pointer &pointer = operand.pointer;
+  if (operand.overruns) {
+    Fault fault = operandFault(Check::CopyOutOfBounds, operand,
+                               cat(describeUse(transfer, operand),
+                                   " past its end: the call's size is larger than the buffer's"));
+    return noteOrigin(fault, pointer);
+  }
   if (!pointer.offset || !operand.start || !transfer.width || !transfer.rows)
     return std::nullopt;
   if (*transfer.rows > 1 && !operand.pitch)

@@ -1,4 +1,5 @@
 #include "checks/rules.h"
+#include "checks/source_rules.h"
 #include "checks/wording.h"
 
 #include <algorithm>
@@ -76,6 +77,24 @@ Verdict launchConfig(const Launch &launch) {
                  .blame = Blame::Shared}
         .note(launch.sharedAccess, "the kernel uses it here");
   return std::nullopt;
+}
+
+Verdict launchConfig(const GridCoverage &coverage) {
+  Fault fault{.check = Check::LaunchConfig, .severity = Severity::Warning, .blame = Blame::Grid};
+  const std::string axis(1, coverage.axis);
+  if (coverage.wrongDivisor)
+    fault.message = cat("the grid of kernel '", coverage.kernel, "' rounds up for blocks of ",
+                        coverage.block, " in ", axis,
+                        " but divides by something else, so it does not cover the data; divide by ",
+                        coverage.block);
+  else if (coverage.tooFewThreads)
+    fault.message =
+        cat("kernel '", coverage.kernel, "' gets ", *coverage.tooFewThreads, " threads in ", axis,
+            ", fewer than its own bounds test allows, so part of "
+            "the data is never written; round the grid up");
+  else
+    return std::nullopt;
+  return fault.note(coverage.access, "each thread writes one element here");
 }
 
 } // namespace cuvet::rules

@@ -1,4 +1,5 @@
 #include "checks/rules.h"
+#include "checks/source_rules.h"
 #include "checks/wording.h"
 
 namespace cuvet::rules {
@@ -11,6 +12,30 @@ Verdict pitchMisuse(const Transfer &transfer, const Operand &operand) {
                                  counted(*operand.pitch, "byte"), ", less than the width of ",
                                  *transfer.width, "; give both in bytes"));
   return noteOrigin(fault, operand.pointer);
+}
+
+Verdict pitchMisuse(const PitchUse &use) {
+  using enum PitchUse::Mistake;
+  Fault fault{.check = Check::PitchMisuse, .severity = Severity::Warning};
+  switch (use.mistake) {
+  case Ignored:
+    fault.message = cat(use.user, " takes the rows of ", use.pointer.name,
+                        " as packed, but they are padded; use the pitch that the allocation gave");
+    break;
+  case OnPackedRows:
+    fault.message = cat(use.user, " applies a device pitch to ", use.pointer.name,
+                        ", whose rows are packed; give each operand its own pitch");
+    break;
+  case WidthInElements:
+    fault.message = cat(use.user, " takes widths and positions in ", use.pointer.name,
+                        " as bytes, but one of them counts elements; multiply it by sizeof");
+    break;
+  case PitchAsElements:
+    fault.severity = Severity::Error;
+    fault.message = cat(use.user, " adds a pitch, which is in bytes, to the typed pointer ",
+                        use.pointer.name, "; add it to a char pointer");
+  }
+  return noteOrigin(fault, use.pointer).note(use.access, "the access is here");
 }
 
 } // namespace cuvet::rules

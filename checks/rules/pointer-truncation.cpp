@@ -1,4 +1,5 @@
 #include "checks/rules.h"
+#include "checks/source_rules.h"
 #include "checks/wording.h"
 
 namespace cuvet::rules {
@@ -36,6 +37,15 @@ Verdict pointerTruncation(const KernelAccess &access) {
                   .message = cat("kernel '", access.kernel, "' is given ", access.pointer.name)},
                  access.pointer)
       .note(access.access, "the kernel follows it here");
+}
+
+Verdict pointerTruncation(const OutParameter &out) {
+  if (out.variableBytes == 0 || out.variableBytes >= out.writtenBytes)
+    return std::nullopt;
+  return Fault{.check = Check::PointerTruncation,
+               .message = cat(out.call, " writes ", out.writtenBytes, " bytes to ", out.argument,
+                              ", a variable of ", out.variableBytes,
+                              "; give it the parameter's own type, and drop the cast")};
 }
 
 } // namespace cuvet::rules
