@@ -1,3 +1,21 @@
 add_subdirectory(ir)
 add_subdirectory(project)
 add_subdirectory(frontend)
+add_subdirectory(analysis)
+
+# `cuvet explain` prints the manual's own pages.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  file(READ ${page} text)
+  string(APPEND entries "{\"${name}\", R\"page(${text})page\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT pages.inc CONTENT "@entries@" @ONLY)
+
+find_package(CLI11 REQUIRED)
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(cuvet main.cpp ${commands})
+target_compile_definitions(cuvet PRIVATE CUVET_VERSION="${PROJECT_VERSION}")
+target_include_directories(cuvet PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cuvet PRIVATE cuvet_analysis cuvet_frontend CLI11::CLI11)

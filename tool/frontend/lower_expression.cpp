@@ -260,6 +260,8 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
           .op = Op::Copy});
     return slot(expression);
   }
+  if (const auto *literal = dyn_cast<FloatingLiteral>(expression))
+    return literal->getValue().isZero() ? constant(0) : kUnknown;
   if (isa<AtomicExpr, VAArgExpr>(expression))
     return callUnknown(expression, tables.madeUpFunction("builtin", ir::Function::Library));
   const std::optional<int64_t> number = constantOf(expression);
@@ -376,15 +378,18 @@ ir::Value BodyLowering::evaluateCast(const CastExpr *cast) {
   case CK_UserDefinedConversion:
   case CK_AddressSpaceConversion:
   case CK_Dynamic:
-    return value(source);
   case CK_IntegralToFloating:
   case CK_FloatingCast:
+    return value(source);
   case CK_FloatingToBoolean:
   case CK_ToVoid:
     return kUnknown;
   default:
+    // Floats are unknowns, unless they are only whole numbers passing through.
     const std::optional<int64_t> number = constantOf(cast);
-    return number ? constant(*number) : kUnknown;
+    return number                                         ? constant(*number)
+           : cast->getCastKind() == CK_FloatingToIntegral ? value(source)
+                                                          : kUnknown;
   }
 }
 

@@ -261,6 +261,7 @@ void BodyLowering::copyRecord(ir::Value to, ir::Value from, const CXXRecordDecl 
     emit({.number = context.getASTRecordLayout(record).getDataSize().getQuantity(),
           .a = to,
           .b = from,
+          .id = tables.type(context.getCanonicalTagType(record)),
           .site = site,
           .op = Op::Copy});
 }

@@ -45,15 +45,12 @@ const TemplateArgumentList *classArguments(const FunctionDecl *function) {
   return owner ? &owner->getTemplateArgs() : nullptr;
 }
 
-/// A container with an allocator of its own may keep its elements anywhere.
-bool hasOwnAllocator(const TemplateArgumentList &arguments) {
-  if (arguments.size() != 2 || arguments[1].getKind() != TemplateArgument::Type)
-    return false;
-  const CXXRecordDecl *allocator = arguments[1].getAsType()->getAsCXXRecordDecl();
-  if (!allocator)
-    return false;
-  const std::string name = qualifiedName(allocator);
-  return name != "std::allocator" && name != "thrust::device_allocator";
+/// The name of a container's allocator, which says where its elements are.
+std::string allocatorOf(const TemplateArgumentList &arguments) {
+  const bool second = arguments.size() == 2 && arguments[1].getKind() == TemplateArgument::Type;
+  const CXXRecordDecl *allocator =
+      second ? arguments[1].getAsType()->getAsCXXRecordDecl() : nullptr;
+  return allocator ? qualifiedName(allocator) : "";
 }
 
 ir::Storage storageOf(const VarDecl *variable) {
@@ -371,13 +368,18 @@ ir::Id Tables::function(const FunctionDecl *declaration) {
                  (declaration->isExternallyVisible() ? Flag::External : 0U) |
                  (method && method->isVirtual() ? Flag::Virtual : 0U) |
                  (isa<CXXDestructorDecl>(declaration) ? Flag::Destructor : 0U) |
+                 (isa<CXXConstructorDecl>(declaration) ? Flag::Constructor : 0U) |
                  (declaration->getBuiltinID() != 0 ? Flag::Builtin : 0U);
   if (!library && entry.is(Flag::External | Flag::Kernel))
     entry.key = text(keyOf(declaration));
-  if (const TemplateArgumentList *arguments = library ? classArguments(declaration) : nullptr;
-      arguments && arguments->size() > 0 && (*arguments)[0].getKind() == TemplateArgument::Type &&
-      !hasOwnAllocator(*arguments))
-    entry.element = type((*arguments)[0].getAsType());
+  if (const TemplateArgumentList *arguments = library ? classArguments(declaration) : nullptr) {
+    const std::string allocator = allocatorOf(*arguments);
+    if (allocator == "thrust::device_allocator")
+      entry.flags |= Flag::OnDeviceMemory;
+    if ((allocator == "std::allocator" || entry.is(Flag::OnDeviceMemory)) &&
+        (*arguments)[0].getKind() == TemplateArgument::Type)
+      entry.element = type((*arguments)[0].getAsType());
+  }
   if (const auto *bounds = declaration->getAttr<CUDALaunchBoundsAttr>())
     if (Expr::EvalResult threads; !bounds->getMaxThreads()->isValueDependent() &&
                                   bounds->getMaxThreads()->EvaluateAsInt(threads, context))

@@ -194,7 +194,9 @@ struct Function {
     Destructor = 128,
     StaticDestructor = 256, ///< Made up, to destroy a global at exit.
     Damaged = 512,          ///< Its body had errors, so parts of it are unknown.
-    Builtin = 1024,         ///< Of the C library, which keeps no pointer.
+    Constructor = 2048,
+    OnDeviceMemory = 4096, ///< A method of a container whose elements are on the device.
+    Builtin = 1024,        ///< Of the C library, which keeps no pointer.
   };
   Text name = 0; ///< Qualified, without template arguments.
   Text key = 0;  ///< The same in every module.

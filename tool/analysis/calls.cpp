@@ -1,0 +1,367 @@
+#include "tool/analysis/interpreter.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cuvet::analysis {
+namespace {
+
+constexpr size_t kLongestTrail = 5;
+
+/// One store of a callee, with its terms already in the caller's.
+struct Store {
+  Term pointer = kAbsent;
+  int64_t size = 0;
+  Term value = kAbsent;
+  /// For a run: the bytes, and the offsets from the pointer at which they start and end.
+  std::optional<Region> contents;
+  int64_t first = 0;
+  Term end = kAbsent;
+};
+
+bool wrote(const Region &region) { return !region.cells.empty() || !region.spreads.empty(); }
+
+} // namespace
+
+Interpreter::Call Interpreter::callOf(const ir::Instruction &instruction) {
+  Call made{.site = unit.site(instruction.site), .type = unit.types[instruction.number]};
+  if (instruction.id != 0)
+    made.callee = &program.routines[unit.routines[instruction.id]];
+  else if (const Node target = terms[value(instruction.c)]; target.kind == Kind::Function)
+    made.callee = &program.routines[target.number];
+  for (const ir::Argument &argument : unit.module.argumentsOf(instruction))
+    made.arguments.push_back(
+        {value(argument.value),
+         {unit.site(argument.site), unit.types[argument.type], argument.flags}});
+  return made;
+}
+
+Term Interpreter::call(State &state, const Call &made) {
+  if (!made.callee)
+    return callUnknown(state, made);
+  if (made.callee->api && !(routine.is(ir::Function::Device) && !routine.is(ir::Function::Host)))
+    return callCuda(state, made);
+  const Summary *summary = context.summaries[made.callee - program.routines.data()].get();
+  if (summary && made.arguments.size() >= made.callee->parameters().size())
+    return apply(state, *summary, made);
+  return made.callee->is(ir::Function::Library) ? callLibrary(state, made)
+                                                : callUnknown(state, made);
+}
+
+Term Interpreter::callUnknown(State &state, const Call &made) {
+  for (const Argument &argument : made.arguments) {
+    const Type &type = program.types[argument.given.type];
+    const bool number = type.kind == ir::TypeKind::Float || (type.kind == ir::TypeKind::Integer &&
+                                                             !terms.has(argument.value, HasObject));
+    if (!number)
+      memory.escape(state, argument.value,
+                    argument.given.flags & ir::Argument::ReadOnly ? Kept : Scrambled);
+  }
+  memory.clobber(state);
+  clobbers = true;
+  // It may be what ends a path that cleans up after an error.
+  for (const auto &[pointer, reach] : std::exchange(releases, {}))
+    if (reach == state.reach && reach != kTrue)
+      memory.setMark(state, pointer, Released, terms.symbol());
+  return terms.symbol();
+}
+
+/// What a callee's run of bytes is in the caller, with offset 0 where the callee's was.
+Region Interpreter::instantiate(State &state, const Summary &summary, Term run, Rewriter &rewrite) {
+  const Node node = summary.terms[run];
+  if (node.kind == Kind::Bytes)
+    return memory.read(state, rewrite(node.a));
+  if (node.kind == Kind::Select) {
+    const Term condition = rewrite(node.a);
+    if (condition <= kTrue)
+      return instantiate(state, summary, condition == kTrue ? node.b : node.c, rewrite);
+    const Region then = instantiate(state, summary, node.b, rewrite);
+    return Region::merge(terms, condition, then, instantiate(state, summary, node.c, rewrite));
+  }
+  if (node.kind != Kind::Tag)
+    return {.rest = rewrite(run)};
+  Region contents = instantiate(state, summary, node.a, rewrite);
+  contents.rewriteValues(
+      [&](Term value) { return terms.tag(value, static_cast<Tag>(node.b), node.c); });
+  return contents;
+}
+
+void Interpreter::replay(State &state, const Summary &summary, Event event, Rewriter &rewrite,
+                         const Call &made, const Event *shape) {
+  event.guard = rewrite(event.guard);
+  if (event.guard == kFalse)
+    return;
+  event.proviso = rewrite(event.proviso);
+  const bool library = made.callee->is(ir::Function::Library);
+  const bool launches = shape && event.kind == Event::Access;
+  const auto parameterOf = [&](Term term, bool offsets) -> const Argument * {
+    while (summary.terms[term].kind == Kind::Wrap ||
+           (offsets && summary.terms[term].kind == Kind::Offset))
+      term = summary.terms[term].a;
+    const Node &node = summary.terms[term];
+    return node.kind == Kind::Parameter ? &made.arguments[node.number] : nullptr;
+  };
+  for (Use &use : event.uses) {
+    Term base = use.pointer;
+    while (summary.terms[base].kind == Kind::Offset)
+      base = summary.terms[base].a;
+    if (summary.loads.lookup(base).first != 0)
+      event.flags |= Event::Inherited;
+    const Argument *argument = parameterOf(use.pointer, event.kind == Event::Access);
+    if (argument && argument->given.site != kNoSite && (use.given.direct || launches)) {
+      // A wrapper that takes void* knows less about the elements than its caller does.
+      use.given = argument->given;
+    } else if (library) {
+      use.given = {made.at(0).given.site};
+    } else if (launches) {
+      use.given.direct = false;
+    }
+  }
+  const std::array settings = event.kind == Event::Shape || event.is(Event::Launched)
+                                  ? std::array{Event::Grid, Event::Block, Event::SharedBytes}
+                                  : std::array{Event::Width, Event::Value, Event::Direction};
+  for (const auto [given, number] : llvm::zip(event.settings, settings))
+    if (const Argument *argument = parameterOf(event.numbers[number], false);
+        argument && argument->given.site != kNoSite &&
+        program.types[given.type].kind != ir::TypeKind::Float)
+      given = argument->given;
+  event.forEachOperand([&](Term &operand) { operand = rewrite(operand); });
+
+  if (launches) {
+    event.flags |= Event::Launched;
+    event.access = std::exchange(event.site, shape->site);
+    event.name = shape->name;
+    event.settings = shape->settings;
+    event.proviso = kTrue;
+    std::copy(shape->numbers.begin() + Event::SharedBytes, shape->numbers.end(),
+              event.numbers.begin() + Event::SharedBytes);
+    event.calls.clear();
+    // The cast of `&p` to a kernel's `T*` is the mistake; a table given as `T**` is another.
+    if (const Argument *argument = llvm::find_if(
+            made.arguments,
+            [&](const Argument &one) { return one.given.site == event.uses[0].given.site; });
+        argument != made.arguments.end() && (argument->given.flags & ir::Argument::AddressOf))
+      event.uses[0].held = memory.load(state, argument->value, kPointerBytes);
+  } else if (shape) {
+    return;
+  } else if (library) {
+    event.site = made.site;
+  } else if (event.calls.size() < kLongestTrail) {
+    event.calls.push_back(made.site);
+  }
+  happen(state, std::move(event));
+}
+
+Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
+                        const Event *shape) {
+  const llvm::SaveAndRestore side(memory.onDevice, shape != nullptr);
+  const size_t objectsBefore = allocations.size();
+  llvm::SmallVector<std::pair<Term, Term>> copies;
+  Rewriter *self = nullptr;
+  Rewriter rewrite(summary.terms, terms, [&](Term term) -> std::optional<Term> {
+    const Node &node = summary.terms[term];
+    switch (node.kind) {
+    case Kind::Parameter:
+      return made[node.number];
+    case Kind::Builtin:
+      if (!shape || node.number < ir::BlockSize)
+        return std::nullopt;
+      return shape->numbers[node.number < ir::GridSize ? Event::Block + node.number - ir::BlockSize
+                                                       : Event::Grid + node.number - ir::GridSize];
+    case Kind::Initial: {
+      const auto [field, site] = summary.loads.lookup(term);
+      const Term address = (*self)(node.a);
+      if (field != 0)
+        memory.label(address, field);
+      // What a kernel finds in memory depends on its other threads, unless it is a pointer.
+      const Term loaded = load(state, address, node.b, site);
+      const Node holder =
+          summary
+              .terms[summary.terms[node.a].kind == Kind::Offset ? summary.terms[node.a].a : node.a];
+      const bool own =
+          holder.kind == Kind::Parameter &&
+          (made.callee->parameters()[holder.number].flags & ir::Parameter::ByValueRecord);
+      return !shape || own || node.b == kPointerBytes ? loaded : terms.symbol();
+    }
+    case Kind::Mark: {
+      const Term pointer = (*self)(node.a);
+      return memory.mark(state, pointer, static_cast<Mark>(node.b));
+    }
+    case Kind::Object: {
+      const Object &original = *summary.terms.objectOf(term);
+      const Term copy =
+          original.global != 0 ? memory.global(original.global) : self->copyObject(term);
+      if (original.global == 0) {
+        Object &object = *terms.objectOf(copy);
+        object.exists = terms.both(state.reach, object.exists);
+        object.via = object.family == Family::None ? kNoSite : made.site;
+        object.origin = made.callee->is(ir::Function::Library) ? made.site : object.origin;
+        memory.adopt(state, copy, {.rest = unknownRun(terms)});
+        copies.emplace_back(term, copy);
+      }
+      return shape ? terms.tag(copy, Tag::DeviceView, kNoSite) : copy;
+    }
+    default:
+      return std::nullopt;
+    }
+  });
+  self = &rewrite;
+
+  // Everything is read before anything is written, since it is all in terms of the entry.
+  for (const Event &event : summary.events)
+    replay(state, summary, event, rewrite, made, shape);
+  memory.settle(state);
+  if (summary.opaque)
+    return callUnknown(state, made);
+  const Term result = shape ? kAbsent : rewrite(summary.result);
+  const Term returnsWhen = shape ? kTrue : rewrite(summary.returns);
+  const Term resetAt = rewrite(summary.reset);
+
+  std::vector<Store> stores;
+  std::vector<std::tuple<Term, Mark, Term>> marks;
+  for (const auto &[base, region] : summary.regions) {
+    const Node &node = summary.terms[base];
+    const Object *object = summary.terms.objectOf(base);
+    const bool own = object && object->global == 0;
+    if (shape &&
+        (own || (node.kind == Kind::Parameter &&
+                 (made.callee->parameters()[node.number].flags & ir::Parameter::ByValueRecord))))
+      continue;
+    const Term pointer = rewrite(base);
+    for (uint32_t mark = 0; mark < kMarks; ++mark)
+      if (region.marks[mark] != kAbsent)
+        marks.emplace_back(pointer, static_cast<Mark>(mark), rewrite(region.marks[mark]));
+    if (shape) {
+      // Many threads write, so only where they do is known.
+      const bool writes = wrote(region) || region.rest != kAbsent;
+      for (auto &[target, mark, value] : marks)
+        if (target == pointer && (mark == Written || mark == Output))
+          value = mark == Written ? kTrue : kFalse;
+      if (writes || region.marks[Output] != kAbsent)
+        marks.emplace_back(pointer, Replaced, kFalse);
+      if (writes)
+        marks.emplace_back(pointer, Output, terms.constant(shape->site));
+    }
+    const auto contentsOf = [&](Term run) {
+      return shape ? Region{.rest = unknownRun(terms)} : instantiate(state, summary, run, rewrite);
+    };
+    const auto valueOf = [&](Term value) {
+      const Term rewritten = rewrite(value);
+      if (shape)
+        terms.lost.push_back(rewritten);
+      return shape ? terms.symbol() : rewritten;
+    };
+    if (region.rest != kAbsent)
+      stores.push_back(
+          {.pointer = pointer, .size = own ? -1 : 0, .contents = contentsOf(region.rest)});
+    for (const Spread &spread : region.spreads)
+      stores.push_back({terms.offset(pointer, rewrite(spread.offset)), spread.footprint.size,
+                        valueOf(spread.value)});
+    for (const Cell &cell : region.cells) {
+      if (!cell.run) {
+        stores.push_back({terms.offsetBy(pointer, cell.offset), cell.size, valueOf(cell.value)});
+        continue;
+      }
+      const bool endless = cell.offset + cell.size >= kEndless;
+      stores.push_back(
+          {.pointer = pointer,
+           .contents = contentsOf(cell.value),
+           .first = cell.offset,
+           .end = endless ? rewrite(cell.end) : terms.constant(cell.offset + cell.size)});
+    }
+  }
+  steps += stores.size() + summary.events.size();
+
+  if (summary.clobbers) {
+    memory.clobber(state);
+    clobbers = true;
+  }
+  for (const auto &[pointer, mark, value] : marks)
+    if (mark >= Shared && value != kFalse)
+      memory.escape(state, pointer, mark);
+  for (Store &store : stores) {
+    if (!store.contents) {
+      memory.store(state, store.pointer, store.size, store.value);
+    } else if (store.size < 0) {
+      store.contents->marks = memory.region(state, store.pointer).marks;
+      memory.adopt(state, store.pointer, *store.contents);
+    } else {
+      memory.write(state, store.pointer, *store.contents, store.first, store.end);
+    }
+  }
+  for (const auto &[pointer, mark, value] : marks) {
+    if (mark == Released && terms.valueOf(value) > 0)
+      releases.emplace_back(pointer, state.reach);
+    if (mark < Shared)
+      markBuffer(state, pointer, mark, value);
+  }
+  memory.settle(state);
+  if (shape)
+    return kAbsent;
+
+  deviceSwitches += summary.deviceSwitches * (widened > 0 ? 2 : 1);
+  if (resetAt != kFalse)
+    reset(state, resetAt, objectsBefore);
+  for (const auto &[original, copy] : copies)
+    if (const Object &object = *terms.objectOf(copy);
+        object.family >= Family::Device && !object.vague)
+      allocations.push_back(copy);
+  if (firstAllocation == kNoSite && allocations.size() > objectsBefore)
+    firstAllocation = made.site;
+  noteUnwritten(state, summary, made);
+  state.path = terms.both(state.path, returnsWhen);
+  if (returnsWhen != kTrue && !terms.satisfiable(state.path))
+    state.path = kFalse;
+  return result;
+}
+
+void Interpreter::noteUnwritten(State &state, const Summary &summary, const Call &made) {
+  for (const uint32_t index : summary.unwritten) {
+    const Term held = memory.load(state, made[index], kPointerBytes);
+    if (terms[held].kind == Kind::Unset || terms.valueOf(held) == 0)
+      memory.store(state, made[index], kPointerBytes,
+                   terms.tag(held, Tag::Forgotten,
+                             made.callee->unit->site(made.callee->parameters()[index].site),
+                             summary.allocation));
+  }
+}
+
+/// Asks the destructor's summary what it would release in the copy.
+void Interpreter::clone(State &state, const ir::Instruction &instruction) {
+  const Summary *destructor = context.summaries[unit.routines[instruction.id]].get();
+  if (!destructor)
+    return;
+  const Term copy = value(instruction.a);
+  Rewriter *self = nullptr;
+  Rewriter rewrite(destructor->terms, terms, [&](Term term) -> std::optional<Term> {
+    const Node &node = destructor->terms[term];
+    if (node.kind == Kind::Parameter)
+      return copy;
+    if (node.kind == Kind::Initial)
+      return memory.load(state, (*self)(node.a), node.b);
+    return node.kind == Kind::Object ? std::optional(terms.symbol()) : std::nullopt;
+  });
+  self = &rewrite;
+  for (const Event &event : destructor->events) {
+    const Node &member = destructor->terms[event.uses[0].pointer];
+    if (event.kind != Event::Release || event.family < Family::Device ||
+        member.kind != Kind::Initial || event.is(Event::Partial) ||
+        destructor->terms.has(member.a, HasObject))
+      continue;
+    const Term pointer = rewrite(event.uses[0].pointer);
+    if (!terms.implies(terms.both(state.path, terms.truth(pointer)), rewrite(event.guard)))
+      continue;
+    const SiteId site = unit.site(instruction.site);
+    const Verdict verdict = rules::copiedOwner(
+        {context.findings.quote(site),
+         trial.witness.pointerOf({.pointer = terms.assuming(pointer, state.path)}), event.site});
+    context.findings.add(site, verdict);
+    // One mistake is reported once, and not again as the double free that it causes.
+    if (verdict) {
+      memory.escape(state, pointer, Kept);
+      memory.store(state, rewrite(member.a), kPointerBytes, terms.symbol());
+    }
+  }
+}
+
+} // namespace cuvet::analysis

@@ -1,0 +1,296 @@
+#include "tool/analysis/interpreter.h"
+
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuvet::analysis {
+namespace {
+
+using ir::Op;
+
+constexpr size_t kMostEvents = 1500;
+/// Further accesses through one pointer are held without their offsets.
+constexpr uint32_t kMostOffsets = 8;
+constexpr int kLongestChain = 3;
+
+Kind kindOf(Op op) {
+  constexpr Kind kKinds[] = {Kind::Add,       Kind::Add,       Kind::Multiply,   Kind::Divide,
+                             Kind::Remainder, Kind::ShiftLeft, Kind::ShiftRight, Kind::And,
+                             Kind::Or,        Kind::Xor};
+  return kKinds[static_cast<size_t>(op) - static_cast<size_t>(Op::Add)];
+}
+
+} // namespace
+
+Interpreter::Interpreter(Context &context, RoutineId id)
+    : context(context), program(context.program), id(id), routine(program.routines[id]),
+      unit(*routine.unit), memory(program, terms, context.members, id),
+      trial(program, terms, context.findings),
+      hasCallers(routine.callSites != 0 || routine.is(ir::Function::Device)),
+      values(routine.instructions().size(), kAbsent) {}
+
+Term Interpreter::value(ir::Value index) {
+  return values[index] == kAbsent ? terms.symbol() : values[index];
+}
+
+Term Interpreter::variable(ir::Id local, State &state) {
+  if (const GlobalId global = unit.globals[local])
+    return memory.global(global);
+  Term &address = locals[local];
+  if (address != kFalse)
+    return address;
+  const ir::Variable &declared = unit.module.variables[local];
+  const int64_t size = program.types[unit.types[declared.type]].size;
+  const Object object{.space =
+                          declared.storage == ir::Storage::Local ? Space::Stack : Space::Literal,
+                      .name = unit.text(declared.name),
+                      .extent = size > 0 ? terms.constant(size) : kAbsent,
+                      .origin = unit.site(declared.site),
+                      .element = unit.types[declared.type]};
+  return address = memory.create(state, object, unknownRun(terms));
+}
+
+Term Interpreter::load(State &state, Term pointer, int64_t size, SiteId site) {
+  const Term loaded = memory.load(state, pointer, size);
+  if (site != kNoSite && size == kPointerBytes)
+    loadSites.try_emplace(loaded, site);
+  return loaded;
+}
+
+Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
+  const SiteId site = unit.site(instruction.site);
+  memory.site = site != kNoSite ? site : memory.site;
+  const auto a = [&] { return value(instruction.a); };
+  const auto b = [&] { return value(instruction.b); };
+  const auto bytes = [&] {
+    return instruction.number > 0 ? terms.constant(instruction.number) : kAbsent;
+  };
+  switch (instruction.op) {
+  case Op::Unknown:
+  case Op::Discard:
+    return kAbsent;
+  case Op::Constant:
+    return terms.build({.kind = Kind::Constant, .a = site, .number = instruction.number});
+  case Op::SizeOf:
+    return terms.build(
+        {.kind = Kind::SizeOf, .a = unit.types[instruction.id], .number = instruction.number});
+  case Op::Parameter:
+    return terms.build({.kind = Kind::Parameter, .number = instruction.number});
+  case Op::Builtin:
+    return terms.build({.kind = Kind::Builtin, .number = instruction.number});
+  case Op::Function:
+    return terms.build({.kind = Kind::Function, .number = unit.routines[instruction.id]});
+  case Op::Variable:
+    return variable(instruction.id, state);
+  case Op::Field: {
+    const Term address = terms.offsetBy(a(), instruction.number);
+    if (instruction.id != 0)
+      memory.label(address, unit.fields[instruction.id]);
+    return address;
+  }
+  case Op::Offset:
+    return terms.offset(a(), b());
+  case Op::Index:
+    return terms.offset(a(),
+                        terms.build({.kind = Kind::Index, .a = b(), .number = instruction.number}));
+  case Op::Load:
+    access(state, a(), bytes(), false, site, program.types[unit.types[instruction.id]].alignment);
+    return load(state, a(), instruction.number, site);
+  case Op::Store: {
+    const Type &type = program.types[unit.types[instruction.id]];
+    if (instruction.a == 0 || instruction.number == 0) {
+      memory.escape(state, b(), Scrambled);
+      return kAbsent;
+    }
+    access(state, a(), bytes(), true, site, type.alignment);
+    memory.store(state, a(), instruction.number, b());
+    // Untyped memory takes the type of the first pointer that holds it.
+    if (Object *object = type.isAddress() ? terms.objectOf(b()) : nullptr;
+        object && program.types[object->element].size == 0 && object->family != Family::None)
+      object->element = type.element;
+    return kAbsent;
+  }
+  case Op::Copy: {
+    const uint32_t alignment = program.types[unit.types[instruction.id]].alignment;
+    access(state, b(), bytes(), false, site, alignment);
+    access(state, a(), bytes(), true, site, alignment);
+    memory.write(state, a(), memory.read(state, b()), 0, bytes());
+    return kAbsent;
+  }
+  case Op::Zero:
+    memory.fill(state, a(), bytes(), kFalse);
+    return kAbsent;
+  case Op::Declare:
+    memory.fill(state, a(), bytes(), terms.build(Kind::Unset, site));
+    return kAbsent;
+  case Op::Clone:
+    clone(state, instruction);
+    return kAbsent;
+  case Op::Subtract:
+    return terms.subtract(a(), b());
+  case Op::Less: {
+    const Term left = a();
+    const Term right = b();
+    // A negative number is the largest of unsigned ones, which mathematics does not know.
+    if (instruction.number == 0 ||
+        (terms.valueOf(left).value_or(0) >= 0 && terms.valueOf(right).value_or(0) >= 0))
+      return instruction.number != 0 && right == kFalse ? kFalse : terms.less(left, right);
+    if (terms.has(left, IsConstant) && terms.has(right, IsConstant))
+      return static_cast<uint64_t>(terms[left].number) < static_cast<uint64_t>(terms[right].number);
+    return terms.less(terms.symbol(), kFalse);
+  }
+  case Op::Equal:
+    return terms.equal(a(), b());
+  case Op::Not:
+    return terms.negate(terms.truth(a()));
+  case Op::Wrap:
+    return terms.build(
+        {.kind = Kind::Wrap, .a = a(), .b = static_cast<uint32_t>(instruction.number), .c = site});
+  case Op::Select: {
+    const Term condition = terms.truth(terms.assuming(a(), state.path));
+    if (terms.implies(state.path, condition))
+      return b();
+    const Term otherwise = value(instruction.c);
+    return terms.satisfiable(terms.both(state.path, condition))
+               ? terms.select(condition, b(), otherwise)
+               : otherwise;
+  }
+  case Op::Call:
+    return call(state, callOf(instruction));
+  case Op::Launch:
+    launch(state, callOf(instruction));
+    return kAbsent;
+  case Op::Result:
+    state.result = a();
+    return kAbsent;
+  default:
+    return terms.build(kindOf(instruction.op), a(), b());
+  }
+}
+
+Use Interpreter::useOf(State &state, const Argument &argument) {
+  Use use{.pointer = argument.value, .given = argument.given};
+  if (use.pointer == kAbsent)
+    return use;
+  use.released = memory.mark(state, use.pointer, Released);
+  use.registered = program.registersMemory ? memory.mark(state, use.pointer, Registered) : kFalse;
+  use.written = terms.select(terms.truth(memory.mark(state, use.pointer, Shared)), kTrue,
+                             memory.mark(state, use.pointer, Written));
+  return use;
+}
+
+void Interpreter::access(State &state, Term pointer, Term bytes, bool writes, SiteId site,
+                         uint32_t alignment, const Call *by, const Given *given) {
+  if (site == kNoSite)
+    return;
+  const Object *object = terms.objectOf(terms.split(pointer).base);
+  const bool mayBeDevice = routine.is(ir::Function::Device);
+  // Host memory is safe from the host, and a device function's own arrays only from their bounds.
+  if (object && isPageable(object->space) &&
+      !(mayBeDevice && program.types[object->element].kind == ir::TypeKind::Array &&
+        object->space == Space::Stack))
+    return;
+
+  Event event{.kind = Event::Access,
+              .alignment = static_cast<uint8_t>(std::clamp(alignment, 1U, 16U)),
+              .flags = static_cast<uint16_t>(writes ? Event::Writes : 0),
+              .site = site,
+              .name = by ? by->name() : ""};
+  event.uses[0] = useOf(state, {pointer, given ? *given : Given{site}});
+  if (writes || !mayBeDevice)
+    event.uses[0].written = kAbsent;
+  event.numbers[Event::Width] = mayBeDevice ? bytes : kAbsent;
+  happen(state, std::move(event));
+  if (mayBeDevice)
+    memory.setMark(state, pointer, writes ? Written : Output, writes ? kTrue : kFalse);
+}
+
+Circumstances Interpreter::circumstancesOf(const State &state) const {
+  return {state.reach, state.path, usual, hasCallers};
+}
+
+void Interpreter::happen(State &state, Event event) {
+  ++steps;
+  event.flags |= widened > 0 ? Event::Widened : 0;
+  // Which side a device function's access is on is known only at a launch or in a host function.
+  const bool undecided =
+      event.kind == Event::Access && !event.is(Event::Launched) && routine.is(ir::Function::Device);
+  if (undecided) {
+    Use &use = event.uses[0];
+    use.pointer = terms.assuming(use.pointer, state.path);
+    const Address address = terms.split(use.pointer);
+    const Object *object = terms.objectOf(address.base);
+    const bool sized =
+        object && (object->space == Space::Stack || object->storage >= ir::Storage::Shared);
+    const bool useless = sized &&
+                         (event.is(Event::Widened) || terms.has(address.offset, HasUnknown)) &&
+                         object->storage != ir::Storage::DynamicShared;
+    if (terms.has(address.base, HasObject | HasInput) && !useless &&
+        (event.guard == kTrue || terms.satisfiable(terms.both(state.path, event.guard))))
+      hold(state, std::move(event));
+    return;
+  }
+  const bool waits = trial.decide(event, circumstancesOf(state));
+  // What the whole program stores in a member is known only at the end.
+  const auto isMember = [&](const Use &use) {
+    const Term base = terms.split(use.pointer).base;
+    return terms[base].kind == Kind::Initial && memory.fieldOf(base) != 0;
+  };
+  if (waits || (!event.is(Event::Inherited) && llvm::any_of(event.uses, isMember)))
+    hold(state, std::move(event));
+}
+
+void Interpreter::hold(const State &state, Event event) {
+  event.guard = terms.both(state.reach, event.guard);
+  if (routine.callSites > 1 && !routine.is(ir::Function::Device) && !event.is(Event::Launched))
+    event.proviso = event.guard;
+  else if (routine.is(ir::Function::Device) && routine.is(ir::Function::Host))
+    event.proviso = event.guard;
+
+  llvm::hash_code key = llvm::hash_combine(event.kind, event.flags, event.site, event.access);
+  bool blurred = false;
+  if (event.kind == Event::Access) {
+    Use &use = event.uses[0];
+    const Address address = terms.split(use.pointer);
+    int chain = 0;
+    for (Term link = address.base; terms[link].kind == Kind::Initial;
+         link = terms.split(terms[link].a).base)
+      ++chain;
+    const Node base = terms[address.base];
+    if (chain > kLongestChain ||
+        (base.kind == Kind::Parameter && (routine.parameters()[base.number].flags &
+                                          (ir::Parameter::ByValueRecord | ir::Parameter::Result))))
+      return;
+    if (const SiteId loaded = loadSites.lookup(address.base);
+        loaded != kNoSite && routine.is(ir::Function::Device) && use.given.site == event.site)
+      use.given = {.site = loaded, .direct = false};
+
+    const bool onDevice = routine.is(ir::Function::Device) || event.is(Event::Launched);
+    const bool exact =
+        onDevice && !event.is(Event::Widened) &&
+        (!terms.has(address.offset, HasUnknown) || terms.has(address.offset, HasUnits));
+    if (!exact || ++accessCounts[{address.base, event.is(Event::Writes)}] > kMostOffsets) {
+      // All that is left to learn is where the pointer points, and one access will show that.
+      key =
+          llvm::hash_combine(address.base, event.is(Event::Writes),
+                             event.is(Event::Launched) ? event.site : 0, use.released, use.written);
+      blurred = true;
+    }
+  }
+  if (!blurred)
+    event.forEachOperand([&](Term operand) { key = llvm::hash_combine(key, operand); });
+  if (const auto known = heldIndex.find(key >> 2); known != heldIndex.end()) {
+    Event &same = held[known->second];
+    if (!blurred || same.uses[0].pointer == event.uses[0].pointer) {
+      same.guard = terms.either(same.guard, event.guard);
+      same.proviso = terms.either(same.proviso, event.proviso);
+    }
+  } else if (held.size() < kMostEvents) {
+    heldIndex[key >> 2] = held.size();
+    held.push_back(std::move(event));
+  } else {
+    eventsDropped = true;
+  }
+}
+
+} // namespace cuvet::analysis

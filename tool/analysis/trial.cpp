@@ -1,0 +1,117 @@
+#include "tool/analysis/trial.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuvet::analysis {
+namespace {
+
+constexpr size_t kMostCases = 12;
+
+/// A null pointer or an empty grid on one path usually means that the path skips the work.
+bool needsEveryCase(const Fault &fault, const Event &event) {
+  switch (fault.check) {
+  case Check::UnallocatedPointer:
+    return event.kind != Event::Release;
+  case Check::AddressOfPointer:
+  case Check::CopyDirection:
+  case Check::DevicePointerOnHost:
+  case Check::DoubleFree:
+  case Check::HostPointerOnDevice:
+  case Check::InvalidSymbol:
+  case Check::MismatchedFree:
+  case Check::PointerTruncation:
+  case Check::ShallowCopy:
+  case Check::UseAfterFree:
+    return false;
+  default:
+    return true;
+  }
+}
+
+/// These hold only for some values, so a bounds test that cannot be decided may well exclude them.
+bool needsExactGuard(Check check) {
+  return check == Check::UnallocatedPointer || check == Check::UnsetOutParameter ||
+         check == Check::CopyOutOfBounds || check == Check::LaunchConfig;
+}
+
+} // namespace
+
+void Trial::split(Event event, Term when, Term where, bool settled,
+                  llvm::SmallVectorImpl<Case> &cases) {
+  Term choice = kAbsent;
+  event.forEachOperand([&](Term &operand) {
+    operand = terms.assuming(operand, terms.both(where, when));
+    terms.forEachPart(operand, [&](Term part) {
+      // A choice by thread is made when a thread is tried.
+      if (choice == kAbsent && terms[part].kind == Kind::Select &&
+          !(terms.has(terms[part].a, HasThread) && part != operand))
+        choice = terms[part].a;
+      return terms.has(part, HasSelect) && choice == kAbsent;
+    });
+  });
+  const Term taken = choice == kAbsent ? when : terms.both(when, choice);
+  if (taken == when || taken == kFalse || cases.size() >= kMostCases) {
+    event.guard = terms.both(event.guard, when);
+    cases.push_back({when, witness.examine(event, settled)});
+    return;
+  }
+  cases.push_back({kFalse});
+  split(event, taken, where, settled, cases);
+  split(event, terms.both(when, terms.negate(choice)), where, settled, cases);
+}
+
+/// Whether a condition holds for some thread and some length, whatever the modes are.
+bool Trial::isShown(Term condition, Term path, bool strictly) {
+  return condition == kTrue || terms.implies(path, terms.quantify(condition, [&](Term atom) {
+    const bool free = strictly ? terms.has(atom, HasThread) : !terms.isSelective(atom);
+    return free ? Terms::Quantifier::Exists : Terms::Quantifier::Keep;
+  }));
+}
+
+bool Trial::isIndependent(Term faulty, Term reach) {
+  const llvm::SmallVector<Term> causes = terms.atomsOf(terms.restrict(faulty, reach));
+  const Term oldest = causes.empty() ? kFalse : *llvm::min_element(causes);
+  return llvm::none_of(terms.atomsOf(reach), [&](Term atom) {
+    return atom > oldest && terms.isSelective(atom) && !llvm::is_contained(causes, atom);
+  });
+}
+
+bool Trial::decide(Event &event, const Circumstances &circumstances) {
+  const Term where = terms.both(circumstances.path, event.guard);
+  if (event.guard != kTrue && !terms.satisfiable(where))
+    return false;
+  bool open = false;
+  event.forEachOperand([&](Term &operand) {
+    operand = terms.assuming(operand, where);
+    open |= terms.has(operand, HasInput);
+  });
+  llvm::SmallVector<Case> cases;
+  split(event, kTrue, where, !circumstances.hasCallers, cases);
+
+  const auto *first = llvm::find_if(cases, [](const Case &one) { return one.charge.has_value(); });
+  if (first == cases.end())
+    return circumstances.hasCallers && (open || terms.has(event.guard, HasInput));
+  const Charge &charge = *first->charge;
+  Term faulty = kFalse;
+  for (const Case &one : cases)
+    if (one.charge && one.charge->fault.check == charge.fault.check)
+      faulty = terms.either(faulty, one.when);
+
+  const bool exactly = needsExactGuard(charge.fault.check);
+  const bool shown = exactly
+                         ? !event.is(Event::Vague) && isShown(event.guard, circumstances.path, true)
+                         : isShown(event.proviso, circumstances.path, false);
+  const bool always = terms.implies(where, faulty);
+  if (!(always && shown) && circumstances.hasCallers &&
+      (terms.has(faulty, HasInput) || terms.has(event.guard, HasInput)))
+    return true;
+  const bool sometimes = !needsEveryCase(charge.fault, event) &&
+                         !event.is(Event::Vague | Event::Widened) &&
+                         terms.satisfiable(terms.both(faulty, circumstances.usual)) &&
+                         isIndependent(faulty, terms.both(circumstances.reach, event.guard));
+  if (shown && (always || sometimes))
+    findings.add(charge.site, charge.fault);
+  return false;
+}
+
+} // namespace cuvet::analysis

@@ -1,0 +1,45 @@
+// Decides whether an event is a fault, is not one, or must wait for a caller.
+//
+// An operand may be one thing on some paths and another on the rest, so each case is examined. A
+// fault is reported when every case has it. One that only some have is reported only if no later
+// test of a mode stands between the choice and the event, as the two may be tied out of sight.
+#pragma once
+
+#include "tool/analysis/witness.h"
+
+namespace cuvet::analysis {
+
+/// Where an event happens, in the function being analysed.
+struct Circumstances {
+  Term reach = kTrue;
+  Term path = kTrue;
+  /// What holds when CUDA calls succeed and loops go round.
+  Term usual = kTrue;
+  bool hasCallers = false;
+};
+
+class Trial {
+public:
+  Trial(const Program &program, Terms &terms, Findings &findings)
+      : witness(program, terms, findings), terms(terms), findings(findings) {}
+
+  /// Reports the event's fault, if it has one. Says whether to hold it for the callers.
+  bool decide(Event &event, const Circumstances &circumstances);
+
+  Witness witness;
+
+private:
+  struct Case {
+    Term when;
+    std::optional<Charge> charge;
+  };
+
+  void split(Event event, Term when, Term where, bool settled, llvm::SmallVectorImpl<Case> &cases);
+  bool isShown(Term condition, Term path, bool strictly);
+  bool isIndependent(Term faulty, Term reach);
+
+  Terms &terms;
+  Findings &findings;
+};
+
+} // namespace cuvet::analysis

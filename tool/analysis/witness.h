@@ -1,0 +1,63 @@
+// Reads facts off an event's terms, and asks the rules.
+//
+// witness.cpp has the pointers, witness_sizes.cpp the sizes and pitches, and witness_threads.cpp
+// what depends on a launch's shape. An event's choices are resolved before it gets here.
+#pragma once
+
+#include "checks/source_rules.h"
+#include "tool/analysis/event.h"
+#include "tool/analysis/findings.h"
+
+namespace cuvet::analysis {
+
+/// A fault, and where to point.
+struct Charge {
+  Fault fault;
+  SiteId site = kNoSite;
+};
+
+class Witness {
+public:
+  Witness(const Program &program, Terms &terms, Findings &findings)
+      : program(program), terms(terms), findings(findings) {}
+
+  /// Once `settled`, no caller will say more about the event's inputs.
+  std::optional<Charge> examine(const Event &event, bool settled);
+  Pointer pointerOf(const Use &use, bool exact = true);
+  std::optional<Element> elementOf(TypeId type) const;
+
+private:
+  using Thread = std::array<std::optional<int64_t>, ir::kBuiltins>;
+
+  Verdict examineAccess(const Event &event);
+  Verdict examineTransfer(const Event &event, bool settled, size_t &blamed);
+  Verdict examineRelease(const Event &event, SiteId &site);
+  Verdict examineRegistration(const Event &event, Registration::Action action);
+  std::optional<Held> heldBy(const Use &use, const Pointer &pointer);
+  Verdict forgotten(const Use &use, Verdict verdict);
+  std::optional<bool> flagOf(Term mark) const;
+
+  Verdict examineSize(const Event &event, size_t operand);
+  Verdict examinePitch(const Event &event, size_t operand);
+  std::optional<Element> elementOf(const Use &use, bool allocation = false);
+  bool overruns(const Event &event, const Use &use);
+  /// How many factors of a term are sizes in bytes; negative where that cannot be told.
+  int degreeOf(Term term) const;
+  bool mentions(Term term, Kind kind) const;
+  /// The one type whose `sizeof` is in a term.
+  std::optional<Element> scaleOf(Term term) const;
+  bool isPartlyScaled(const Event &event, const Element &element);
+  bool isMultiple(Term whole, Term part, int64_t times);
+
+  Verdict examineShape(const Event &event);
+  Verdict examineThreads(const Event &event, KernelAccess access);
+  Verdict examineCoverage(const Event &event, const KernelAccess &access);
+  std::vector<Thread> threadsOf(const Event &event);
+  Launch launchOf(const Event &event) const;
+
+  const Program &program;
+  Terms &terms;
+  Findings &findings;
+};
+
+} // namespace cuvet::analysis

@@ -1,0 +1,174 @@
+// A fault that depends on a thread's coordinates is shown by finding a thread that commits it: one
+// at an end of the grid, or at the edge of the kernel's own bounds test.
+#include "checks/rules.h"
+#include "checks/wording.h"
+#include "tool/analysis/witness.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuvet::analysis {
+namespace {
+
+constexpr size_t kAxes = 3;
+constexpr size_t kMostThreads = 256;
+constexpr int64_t kFarBlock = int64_t{1} << 20;
+
+std::string coordinates(std::span<const std::optional<int64_t>> axes) {
+  if (axes[1] == 0 && axes[2] == 0)
+    return cat(axes[0].value_or(0));
+  return cat("(", axes[0].value_or(0), ", ", axes[1].value_or(0), ", ", axes[2].value_or(0), ")");
+}
+
+} // namespace
+
+Launch Witness::launchOf(const Event &event) const {
+  Launch launch{.kernel = event.name,
+                .sharedBytes = terms.valueOf(event.numbers[Event::SharedBytes])};
+  for (size_t axis = 0; axis < kAxes; ++axis) {
+    launch.grid[axis] = terms.valueOf(event.numbers[Event::Grid + axis]);
+    launch.block[axis] = terms.valueOf(event.numbers[Event::Block + axis]);
+  }
+  return launch;
+}
+
+Verdict Witness::examineShape(const Event &event) {
+  constexpr int64_t kSharedByDefault = 48 << 10;
+  if (event.is(Event::Widened))
+    return std::nullopt;
+  Launch launch = launchOf(event);
+  if (event.maxThreads != 0)
+    launch.maxThreads = event.maxThreads;
+  if (!program.setsAttributes)
+    launch.maxSharedBytes = kSharedByDefault;
+  if (Verdict verdict = judge(launch))
+    return verdict;
+
+  for (size_t axis = 0; axis < kAxes; ++axis) {
+    Node grid = terms[event.numbers[Event::Grid + axis]];
+    while (grid.kind == Kind::Wrap)
+      grid = terms[grid.a];
+    const int64_t block = launch.block[axis].value_or(0);
+    if (grid.kind != Kind::Divide || (grid.traits & IsConstant) || block <= 1)
+      continue;
+    const Polynomial sum = terms.polynomial(grid.a);
+    if (sum.size() < 2 || sum.front() != std::pair(kTrue, block - 1))
+      continue;
+    // Dividing by less than the block only starts blocks that have nothing to do.
+    const bool byData = terms.polynomial(grid.b) == Polynomial(llvm::drop_begin(sum));
+    if (Verdict verdict = rules::launchConfig(
+            GridCoverage{.kernel = event.name,
+                         .axis = "xyz"[axis],
+                         .block = block,
+                         .wrongDivisor = byData || terms.valueOf(grid.b) > block}))
+      return verdict;
+  }
+  return std::nullopt;
+}
+
+std::vector<Witness::Thread> Witness::threadsOf(const Event &event) {
+  const Launch launch = launchOf(event);
+  llvm::SmallVector<int64_t> edges;
+  for (const Term atom : terms.atomsOf(event.guard))
+    if (terms.has(atom, HasThread) && terms[atom].number > 0)
+      edges.push_back(terms[atom].number - (terms[atom].kind == Kind::Less));
+
+  std::vector<Thread> threads(1);
+  for (size_t axis = 0; axis < kAxes; ++axis) {
+    // An axis of unknown length has at least its first thread and block.
+    const int64_t block = std::max<int64_t>(launch.block[axis].value_or(1), 1);
+    const int64_t grid = std::max<int64_t>(launch.grid[axis].value_or(1), 1);
+    llvm::SmallVector<int64_t> positions{0, block * grid - 1, block - 1,
+                                         std::min<int64_t>(1, block - 1)};
+    llvm::copy_if(edges, std::back_inserter(positions),
+                  [&](int64_t edge) { return edge < block * grid; });
+    llvm::sort(positions);
+    positions.erase(llvm::unique(positions), positions.end());
+    std::vector<Thread> wider;
+    for (const int64_t position : positions)
+      for (Thread thread : threads) {
+        thread[ir::ThreadIndex + axis] = position % block;
+        thread[ir::BlockIndex + axis] = position / block;
+        if (wider.size() < kMostThreads)
+          wider.push_back(thread);
+      }
+    threads = std::move(wider);
+  }
+  return threads;
+}
+
+Verdict Witness::examineThreads(const Event &event, KernelAccess access) {
+  const Address address = terms.split(event.uses[0].pointer);
+  const Object *object = terms.objectOf(address.base);
+  if (!object)
+    return std::nullopt;
+  if (mentions(address.offset, Kind::Pitch) && degreeOf(address.offset) > 1)
+    return rules::pitchMisuse(PitchUse{PitchUse::Mistake::PitchAsElements,
+                                       findings.keep(cat("kernel '", event.name, "'")),
+                                       access.pointer, access.access});
+  const bool dynamic = object->storage == ir::Storage::DynamicShared;
+  Launch launch = launchOf(event);
+  launch.sharedAccess = event.access;
+  if (event.is(Event::Widened) || judge(launch))
+    return std::nullopt;
+  if (dynamic && launch.sharedBytes == 0 && !event.is(Event::Vague) &&
+      llvm::none_of(terms.atomsOf(event.guard),
+                    [&](Term atom) { return terms.isSelective(atom); })) {
+    launch.neededSharedBytes = access.width;
+    return judge(launch);
+  }
+  if (event.is(Event::Partial) || terms.has(address.offset, HasUnknown | HasInput) ||
+      (object->vague && object->extent == kAbsent))
+    return std::nullopt;
+
+  access.pointer.offset = 0;
+  const std::vector<Thread> threads = threadsOf(event);
+  for (const Thread &thread : llvm::reverse(threads)) {
+    access.start = terms.evaluate(address.offset, thread);
+    if (!access.start || terms.evaluate(event.guard, thread) != 1)
+      continue;
+    if (dynamic)
+      launch.neededSharedBytes = *access.start + access.width;
+    Verdict verdict = dynamic ? judge(launch) : rules::kernelOutOfBounds(access);
+    if (verdict && !dynamic) {
+      const std::span coordinate(thread);
+      access.thread =
+          findings.keep(cat("thread ", coordinates(coordinate.subspan(ir::ThreadIndex)),
+                            " of block ", coordinates(coordinate.subspan(ir::BlockIndex))));
+      verdict = rules::kernelOutOfBounds(access);
+    }
+    if (!verdict)
+      verdict = rules::misalignedAccess(
+          {event.name, access.pointer, *access.start, event.alignment, event.access});
+    if (verdict)
+      return verdict;
+  }
+  return event.is(Event::Sole) ? examineCoverage(event, access) : std::nullopt;
+}
+
+/// Looks for work that the kernel would do in the block after the last, if there were one.
+Verdict Witness::examineCoverage(const Event &event, const KernelAccess &access) {
+  const Launch launch = launchOf(event);
+  const Term offset = terms.split(event.uses[0].pointer).offset;
+  for (size_t axis = 0; axis < kAxes; ++axis) {
+    if (!launch.grid[axis] || !launch.block[axis])
+      continue;
+    Thread thread;
+    thread.fill(0);
+    if (terms.evaluate(offset, thread) != 0)
+      return std::nullopt;
+    thread[ir::BlockIndex + axis] = kFarBlock;
+    const bool bounded = terms.evaluate(event.guard, thread) == 0;
+    thread[ir::BlockIndex + axis] = launch.grid[axis];
+    const std::optional<int64_t> next = terms.evaluate(offset, thread);
+    if (bounded && terms.evaluate(event.guard, thread) == 1 && next > 0 &&
+        *next + access.width <= access.pointer.extent.value_or(0))
+      return rules::launchConfig(
+          GridCoverage{.kernel = event.name,
+                       .axis = "xyz"[axis],
+                       .tooFewThreads = *launch.grid[axis] * *launch.block[axis],
+                       .access = event.access});
+  }
+  return std::nullopt;
+}
+
+} // namespace cuvet::analysis
