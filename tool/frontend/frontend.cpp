@@ -1,8 +1,10 @@
 #include "tool/frontend/frontend.h"
 
 #include "tool/frontend/parse.h"
+#include "tool/frontend/prelude.h"
 #include "tool/frontend/workers.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -12,14 +14,28 @@ namespace cuvet::frontend {
 namespace {
 namespace fs = llvm::sys::fs;
 
-/// What a worker sends back: a cause, then each file read and each module, marked by a first byte.
+/// The kinds of message that workers send.
 constexpr char kCause = 'c';
 constexpr char kFile = 'f';
 constexpr char kModule = 'm';
+constexpr char kPrecompiled = 'p';
+constexpr char kFit = 'y';
 
-void parseUnit(const project::Unit &unit, const Options &options, Send send) {
+/// Precompiling costs about as much as two parses of the prelude.
+constexpr size_t kFewestToShare = 3;
+
+struct Job {
+  size_t index = 0;
+  const project::Unit *unit = nullptr;
+  llvm::StringRef precompiledPrelude;
+};
+
+void parseUnit(const Job &job, const Options &options, Send send) {
+  const project::Unit unit = job.precompiledPrelude.empty() ? *job.unit : afterPrelude(*job.unit);
+  Sources sources{{options.buffers.begin(), options.buffers.end()}, job.precompiledPrelude};
   for (const bool devicePass : {false, true}) {
-    const Pass pass = parse(unit, devicePass, options);
+    sources.devicePass = devicePass;
+    const Pass pass = parse(unit, sources, options.shortcuts);
     if (!pass.cause.empty())
       send(kCause, pass.cause);
     for (const std::string &file : pass.userFiles)
@@ -31,21 +47,27 @@ void parseUnit(const project::Unit &unit, const Options &options, Send send) {
   }
 }
 
-struct Job {
-  size_t index = 0;
-  const project::Unit *unit = nullptr;
-};
+/// A long file that starts last would keep one processor busy after the others are done.
+void sortLongestFirst(std::vector<Job> &jobs) {
+  llvm::DenseMap<size_t, std::uint64_t> sizes;
+  for (const Job &job : jobs)
+    std::ignore = fs::file_size(job.unit->file, sizes[job.index]);
+  llvm::sort(jobs, [&](const Job &a, const Job &b) { return sizes[a.index] > sizes[b.index]; });
+}
 
 class Scheduler {
 public:
   Scheduler(const Options &options, const std::function<void(Result)> &deliver)
       : options(options), deliver(deliver) {}
 
-  void run(const std::vector<Job> &jobs) {
+  void run(std::vector<Job> jobs) {
     total += jobs.size();
+    const std::vector<std::string> preludes =
+        options.shortcuts ? sharePreludes(jobs) : std::vector<std::string>();
+    sortLongestFirst(jobs);
     runWorkers(
         jobs.size(), {options.jobs, options.timeLimit},
-        [&](size_t job, Send send) { parseUnit(*jobs[job].unit, options, send); },
+        [&](size_t job, Send send) { parseUnit(jobs[job], options, send); },
         [&](size_t job, const Outcome &outcome) { finish(jobs[job], outcome); });
   }
 
@@ -55,6 +77,36 @@ public:
   }
 
 private:
+  /// Points jobs at precompiled preludes, which the result owns.
+  std::vector<std::string> sharePreludes(std::vector<Job> &jobs) const {
+    std::map<PreludeKey, std::vector<Job *>> byKey;
+    for (Job &job : jobs)
+      if (job.unit->language == project::Language::Cuda)
+        byKey[preludeKeyOf(*job.unit)].push_back(&job);
+    std::erase_if(byKey, [](const auto &group) { return group.second.size() < kFewestToShare; });
+    const auto groups = llvm::to_vector(llvm::make_pointer_range(byKey));
+
+    std::vector<std::string> preludes(groups.size());
+    runWorkers(
+        groups.size(), {options.jobs, options.timeLimit},
+        [&](size_t group, Send send) {
+          const Prelude prelude = precompile(groups[group]->first);
+          send(kPrecompiled, prelude.precompiled);
+          for (const Job *job : groups[group]->second)
+            send(prelude.fits(*job->unit) ? kFit : char{}, "");
+        },
+        [&](size_t group, const Outcome &outcome) {
+          if (!outcome.failure.empty())
+            return;
+          preludes[group] = outcome.messages.front().bytes;
+          for (const auto [job, verdict] :
+               llvm::zip(groups[group]->second, llvm::drop_begin(outcome.messages)))
+            if (verdict.kind == kFit)
+              job->precompiledPrelude = preludes[group];
+        });
+    return preludes;
+  }
+
   void finish(const Job &job, const Outcome &outcome) {
     Result result{.index = job.index, .file = job.unit->file, .cause = job.unit->problem};
     const auto blame = [&](llvm::StringRef cause) {

@@ -34,6 +34,8 @@ struct Options {
   unsigned jobs = 0;
   /// For each file.
   std::chrono::seconds timeLimit{300};
+  /// Skips library code and shares a precompiled prelude. Results are the same without.
+  bool shortcuts = true;
   /// Texts that stand in for files, by absolute path, as an editor's unsaved buffers do.
   std::map<std::string, std::string> buffers;
   /// Called after each file. The total grows when headers turn out to need a parse of their own.

@@ -1,9 +1,8 @@
-// Runs Clang over one file, once, and lowers what it could read.
-//
-// CUDA is read the way nvcc reads it, not the way Clang compiles it: see dialect/cuvet_prelude.h.
+// Parses one file, once, and lowers what could be read.
 #pragma once
 
-#include "tool/frontend/frontend.h"
+#include "tool/frontend/sources.h"
+#include "tool/ir/module.h"
 
 #include <optional>
 #include <string>
@@ -22,6 +21,7 @@ struct Pass {
   bool differsOnDevice = false;
 };
 
-Pass parse(const project::Unit &unit, bool devicePass, const Options &options);
+/// `skipLibraries` saves time as shortcuts.h says.
+Pass parse(const project::Unit &unit, const Sources &sources, bool skipLibraries);
 
 } // namespace cuvet::frontend

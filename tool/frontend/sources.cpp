@@ -13,12 +13,13 @@ namespace vfs = llvm::vfs;
 
 /// A cheap test that spares nearly every file the lexing below.
 bool mayHaveSpacedLaunch(llvm::StringRef text) {
-  for (llvm::StringRef rest = text; rest.contains("<<");) {
-    rest = rest.split("<<").second;
-    if (rest.ltrim(" \t").starts_with("<"))
+  for (size_t at = text.find('<'); at != llvm::StringRef::npos; at = text.find('<', at + 1)) {
+    const llvm::StringRef run =
+        text.substr(at).take_while([](char c) { return c == '<' || c == ' ' || c == '\t'; });
+    if (run.count('<') == 3)
       return true;
   }
-  return text.contains("< <");
+  return false;
 }
 
 /// Rewrites `k << <a, b >> > (x)`, as formatters leave it, to `k <<< a, b >>>  (x)`.
@@ -126,7 +127,7 @@ public:
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &path) override {
     auto file = ProxyFileSystem::openFileForRead(path);
-    if (!file)
+    if (!file || path.str() == kPrecompiledPreludeFile)
       return file;
     return std::make_unique<CudaFile>(std::move(*file));
   }
@@ -141,11 +142,14 @@ std::string defineAll(const std::vector<std::string> &macros) {
 
 } // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem>
-makeFileSystem(const project::Unit &unit, const std::map<std::string, std::string> &buffers) {
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeFileSystem(const project::Unit &unit,
+                                                         const Sources &sources) {
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  for (const auto &[path, text] : buffers)
+  for (const auto &[path, text] : sources.buffers)
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
+  memory->addFile(kPrecompiledPreludeFile, 0,
+                  llvm::MemoryBuffer::getMemBuffer(sources.precompiledPrelude, "",
+                                                   /*RequiresNullTerminator=*/false));
   memory->addFile(kDeviceMacrosFile, 0,
                   llvm::MemoryBuffer::getMemBufferCopy(defineAll(unit.deviceMacros)));
 

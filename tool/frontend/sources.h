@@ -7,15 +7,25 @@
 
 #include "llvm/Support/VirtualFileSystem.h"
 
-#include <map>
-#include <string>
+#include <vector>
 
 namespace cuvet::frontend {
 
-/// A header that exists only here, and defines the unit's device macros.
+/// What a parse reads besides the disk. It only refers to its texts.
+struct Sources {
+  /// By absolute path.
+  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> buffers;
+  /// Stands in for the prelude's text, unless empty.
+  llvm::StringRef precompiledPrelude;
+  /// Whether the unit's device macros follow the prelude.
+  bool devicePass = false;
+};
+
+/// Where Clang finds those.
+constexpr llvm::StringLiteral kPrecompiledPreludeFile = "/cuvet/prelude.pch";
 constexpr llvm::StringLiteral kDeviceMacrosFile = "/cuvet/device_macros.h";
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-makeFileSystem(const project::Unit &unit, const std::map<std::string, std::string> &buffers);
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(const project::Unit &unit,
+                                                               const Sources &sources);
 
 } // namespace cuvet::frontend

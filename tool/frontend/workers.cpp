@@ -12,6 +12,7 @@
 #include <cstring>
 #include <map>
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -35,6 +36,9 @@ constexpr size_t kHeaderBytes = 1 + sizeof(std::uint64_t);
   setrlimit(RLIMIT_CORE, &noCore);
   std::signal(SIGALRM, SIG_DFL);
   alarm(static_cast<unsigned>(timeLimit.count()));
+  // The heap of a second thread would grow by a system call for every page.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
 
   llvm::raw_fd_ostream out(output, /*shouldClose=*/false, /*unbuffered=*/true);
   llvm::thread(std::optional(kStackBytes), [&] {

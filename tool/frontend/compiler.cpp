@@ -1,0 +1,143 @@
+#include "tool/frontend/compiler.h"
+
+#include "tool/frontend/shortcuts.h"
+#include "tool/frontend/spaces.h"
+#include "tool/project/files.h"
+
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace cuvet::frontend {
+namespace {
+using project::Language;
+
+/// lib/cuvet, beside the folder of the running program.
+std::string resourceDir() {
+  const std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  return project::absolute("../lib/cuvet", llvm::sys::path::parent_path(program));
+}
+
+auto asCStrings(const std::vector<std::string> &strings) {
+  return llvm::map_to_vector(strings, [](const std::string &string) { return string.c_str(); });
+}
+
+std::vector<std::string> driverArguments(const project::Unit &unit, const std::string &resources) {
+  std::vector<std::string> arguments{
+      "/usr/bin/clang", // Never run. Its place tells the driver where to look for the C++ library.
+      "--no-default-config", "-fsyntax-only", "-resource-dir=" + resources,
+      "-isystem" + resources + "/dialect",
+      // -w would leave narrowing, `register` and their like as errors.
+      "-Wno-everything", "-ferror-limit=0",
+      // A guessed name would put code in the AST that nobody wrote.
+      "-fno-spell-checking",
+      // The driver's CUDA mode would look for a toolkit and a GPU by itself.
+      unit.language == Language::C ? "-xc" : "-xc++"};
+  llvm::append_range(arguments, unit.arguments);
+  arguments.push_back(unit.file);
+  return arguments;
+}
+
+std::unique_ptr<clang::CompilerInvocation>
+makeInvocation(const project::Unit &unit, const std::string &resources,
+               const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &files) {
+  // The driver's complaints are about flags that gcc has and Clang lacks.
+  clang::DiagnosticOptions options;
+  const auto silence =
+      clang::CompilerInstance::createDiagnostics(*files, options, new clang::IgnoringDiagConsumer);
+  std::vector<std::string> arguments;
+  if (!clang::createInvocation(
+          asCStrings(driverArguments(unit, resources)),
+          {.Diags = silence, .VFS = files, .RecoverOnError = true, .CC1Args = &arguments}))
+    return nullptr;
+  if (unit.language == Language::Cuda)
+    // The version picks the launch function that <<<>>> is checked against.
+    arguments.insert(arguments.end(), {"-xcuda", "-fgpu-rdc", "-target-sdk-version=12.0"});
+
+  auto invocation = std::make_unique<clang::CompilerInvocation>();
+  clang::CompilerInvocation::CreateFromArgs(*invocation, asCStrings(arguments), *silence);
+  invocation->getDiagnosticOpts().ShowCarets = false; // Also silences "N errors generated".
+  return invocation;
+}
+
+void addPrelude(clang::PreprocessorOptions &options, const Sources &sources) {
+  if (sources.devicePass)
+    options.Includes.insert(options.Includes.begin(), kDeviceMacrosFile.str());
+  if (sources.precompiledPrelude.empty()) {
+    options.Includes.insert(options.Includes.begin(), "cuvet_prelude.h");
+    return;
+  }
+  options.ImplicitPCHInclude = kPrecompiledPreludeFile;
+  // prelude.h has decided that it fits, by stricter rules than Clang's.
+  options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
+  options.AllowPCHWithCompilerErrors = true;
+}
+
+class SemaSetup : public clang::SemaConsumer {
+public:
+  SemaSetup(clang::CompilerInstance &compiler, ErrorLog &errors)
+      : compiler(compiler), errors(errors) {}
+
+  void InitializeSema(clang::Sema &sema) override {
+    errors.watch(sema);
+    if (compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
+      declareOneOperatorNew(sema, compiler.getLangOpts());
+  }
+
+private:
+  clang::CompilerInstance &compiler;
+  ErrorLog &errors;
+};
+
+class Action : public clang::ASTFrontendAction {
+public:
+  explicit Action(const Client &client) : client(client) {}
+
+  clang::TranslationUnitKind getTranslationUnitKind() override { return client.kind; }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef /*file*/) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<SemaSetup>(compiler, client.errors));
+    if (client.skipLibraries)
+      consumers.push_back(makeLibrarySkipper(compiler));
+    consumers.push_back(client.start(compiler));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+private:
+  const Client &client;
+};
+
+} // namespace
+
+llvm::Error runClang(const project::Unit &unit, const Sources &sources, const Client &client) {
+  const std::string resources = resourceDir();
+  if (!llvm::sys::fs::exists(resources + "/dialect"))
+    return llvm::createStringError("cuvet's own headers are missing from " + resources);
+  const auto files = makeFileSystem(unit, sources);
+  if (const auto status = files->status(unit.file); !status)
+    return llvm::errorCodeToError(status.getError());
+  auto invocation = makeInvocation(unit, resources, files);
+  if (!invocation)
+    return llvm::createStringError("Clang does not accept its flags");
+  if (unit.language == Language::Cuda)
+    addPrelude(invocation->getPreprocessorOpts(), sources);
+
+  clang::CompilerInstance compiler(std::move(invocation));
+  compiler.setVirtualFileSystem(files);
+  compiler.createDiagnostics(&client.errors, /*ShouldOwnClient=*/false);
+  // After a fatal error Clang instantiates no templates and reports nothing more.
+  compiler.getDiagnostics().setSeverity(clang::diag::err_pp_file_not_found,
+                                        clang::diag::Severity::Error, {});
+  Action action(client);
+  compiler.ExecuteAction(action);
+  return llvm::Error::success();
+}
+
+} // namespace cuvet::frontend

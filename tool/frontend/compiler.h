@@ -1,0 +1,27 @@
+// Sets Clang up for a unit and runs it.
+//
+// CUDA is read the way nvcc reads it, not the way Clang compiles it: see dialect/cuvet_prelude.h.
+#pragma once
+
+#include "tool/frontend/errors.h"
+#include "tool/frontend/sources.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+namespace cuvet::frontend {
+
+/// What is to be done with a parse.
+struct Client {
+  ErrorLog &errors;
+  /// Called before parsing starts, for the consumer of the AST.
+  llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(clang::CompilerInstance &)> start;
+  /// Saves time as shortcuts.h says.
+  bool skipLibraries = false;
+  clang::TranslationUnitKind kind = clang::TU_Complete;
+};
+
+/// Fails only if Clang cannot start. What it says of the code goes to the client's log.
+llvm::Error runClang(const project::Unit &unit, const Sources &sources, const Client &client);
+
+} // namespace cuvet::frontend
