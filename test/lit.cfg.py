@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import lit.formats
@@ -38,6 +39,7 @@ for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "LIBRARY_PATH"):
         config.environment[name] = os.environ[name]
 
 config.substitutions += [
+    ("%verify", f"'{sys.executable}' '{tests}/verify.py' %cuvet"),
     ("%cuvet", f"'{build}/bin/cuvet'"),
     ("%build", f"'{build}'"),
     ("%kernels", f"'{tests.parent}/kernels'"),

@@ -156,7 +156,7 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
                         const Event *shape) {
   const llvm::SaveAndRestore side(memory.onDevice, shape != nullptr);
   const size_t objectsBefore = allocations.size();
-  llvm::SmallVector<std::pair<Term, Term>> copies;
+  
   Rewriter *self = nullptr;
   Rewriter rewrite(summary.terms, terms, [&](Term term) -> std::optional<Term> {
     const Node &node = summary.terms[term];
@@ -197,7 +197,7 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
         object.via = object.family == Family::None ? kNoSite : made.site;
         object.origin = made.callee->is(ir::Function::Library) ? made.site : object.origin;
         memory.adopt(state, copy, {.rest = unknownRun(terms)});
-        copies.emplace_back(term, copy);
+        
       }
       return shape ? terms.tag(copy, Tag::DeviceView, kNoSite) : copy;
     }
@@ -302,10 +302,11 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
   deviceSwitches += summary.deviceSwitches * (widened > 0 ? 2 : 1);
   if (resetAt != kFalse)
     reset(state, resetAt, objectsBefore);
-  for (const auto &[original, copy] : copies)
-    if (const Object &object = *terms.objectOf(copy);
-        object.family >= Family::Device && !object.vague)
-      allocations.push_back(copy);
+  // An object that only an event mentions has ended with the callee.
+  for (const auto &[base, region] : summary.regions)
+    if (const Object *object = summary.terms.objectOf(base);
+        object && object->family >= Family::Device && !object->vague)
+      allocations.push_back(rewrite(base));
   if (firstAllocation == kNoSite && allocations.size() > objectsBefore)
     firstAllocation = made.site;
   noteUnwritten(state, summary, made);

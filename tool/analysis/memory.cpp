@@ -114,6 +114,8 @@ const Region &Memory::initialRegion(Term base, Term epoch) {
   made.rest = terms.build(Kind::Bytes, source);
   for (uint32_t mark = 0; mark < kMarks; ++mark)
     made.marks[mark] = preset ? kFalse : terms.build(Kind::Mark, source, mark);
+  if (variable && variable->storage < ir::Storage::Shared)
+    made.marks[Written] = kTrue;
   if (preset && variable->hasInitial && variable->initial == 0)
     made.rest = terms.build({.kind = Kind::Constant, .a = object->origin});
   else if (preset && variable->hasInitial)

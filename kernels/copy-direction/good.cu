@@ -1,0 +1,12 @@
+// The kind agrees with the operands.
+#include "../check.h"
+
+int main() {
+  int totals[16];
+  int *device = nullptr;
+  CHECK(cudaMalloc(&device, sizeof totals));
+  CHECK(cudaMemset(device, 0, sizeof totals));
+  CHECK(cudaMemcpy(totals, device, sizeof totals, cudaMemcpyDeviceToHost));
+  CHECK(cudaFree(device));
+  return totals[15];
+}

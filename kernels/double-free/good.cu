@@ -1,0 +1,10 @@
+// Only the owner is freed.
+#include "../check.h"
+
+int main() {
+  float *front = nullptr;
+  CHECK(cudaMalloc(&front, 64 * sizeof(float)));
+  float *current = front;
+  CHECK(cudaMemset(current, 0, 64 * sizeof(float)));
+  CHECK(cudaFree(front));
+}

@@ -1,0 +1,9 @@
+// The symbol is the variable itself.
+#include "../check.h"
+
+__constant__ float weights[3];
+
+int main() {
+  const float blur[3] = {0.25f, 0.5f, 0.25f};
+  CHECK(cudaMemcpyToSymbol(weights, blur, sizeof blur));
+}

@@ -1,0 +1,13 @@
+// The argument array holds the device pointer, and not its address.
+#include "../check.h"
+
+__global__ void mark(int *flag) { *flag = 1; }
+
+int main() {
+  int *flag = nullptr;
+  CHECK(cudaMalloc(&flag, sizeof(int)));
+  void *arguments[] = {flag};
+  CHECK(cudaLaunchKernel(mark, dim3(1), dim3(1), arguments)); // expect: launch-arguments
+  CHECK(cudaDeviceSynchronize());
+  CHECK(cudaFree(flag));
+}

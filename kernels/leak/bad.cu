@@ -1,0 +1,13 @@
+// Each step loses its scratch buffer.
+#include "../check.h"
+
+static void step() {
+  float *scratch = nullptr;
+  CHECK(cudaMalloc(&scratch, 1024 * sizeof(float))); // expect: leak
+  CHECK(cudaMemset(scratch, 0, 1024 * sizeof(float)));
+}
+
+int main() {
+  for (int pass = 0; pass < 10; ++pass)
+    step();
+}

@@ -1,0 +1,28 @@
+// The uploaded struct points to the device's copy of the array.
+#include "../check.h"
+
+struct Series {
+  float *values;
+  int count;
+};
+
+__global__ void halve(const Series *series) {
+  if (threadIdx.x < series->count)
+    series->values[threadIdx.x] /= 2;
+}
+
+int main() {
+  float *values = static_cast<float *>(std::calloc(32, sizeof(float)));
+  Series series{values, 32};
+  CHECK(cudaMalloc(&series.values, 32 * sizeof(float)));
+  CHECK(cudaMemcpy(series.values, values, 32 * sizeof(float), cudaMemcpyHostToDevice));
+  Series *device = nullptr;
+  CHECK(cudaMalloc(&device, sizeof series));
+  CHECK(cudaMemcpy(device, &series, sizeof series, cudaMemcpyHostToDevice));
+  halve<<<1, 32>>>(device);
+  CHECK(cudaGetLastError());
+  CHECK(cudaDeviceSynchronize());
+  CHECK(cudaFree(device));
+  CHECK(cudaFree(series.values));
+  std::free(values);
+}

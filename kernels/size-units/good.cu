@@ -1,0 +1,10 @@
+// The fill is given a count of bytes.
+#include "../check.h"
+
+int main() {
+  const int count = 100;
+  int *bins = nullptr;
+  CHECK(cudaMalloc(&bins, count * sizeof(int)));
+  CHECK(cudaMemset(bins, 0, count * sizeof(int)));
+  CHECK(cudaFree(bins));
+}
