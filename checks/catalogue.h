@@ -27,4 +27,7 @@ std::span<const std::string_view> checkNames();
 std::string_view nameOf(Check check);
 std::optional<Check> findCheck(std::string_view name);
 
+/// The check's page of the manual, in Markdown.
+std::string_view pageOf(Check check);
+
 } // namespace cuvet

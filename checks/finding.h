@@ -42,6 +42,21 @@ struct Note {
   auto operator<=>(const Note &) const = default;
 };
 
+/// Puts `text` in place of the bytes that `location` covers.
+struct Edit {
+  Location location;
+  std::string text;
+
+  auto operator<=>(const Edit &) const = default;
+};
+
+/// Edits that remove a finding. They are made together or not at all.
+struct Fix {
+  std::string title;
+  std::vector<Edit> edits; ///< Empty where there is no fix.
+  bool safe = false;       ///< Whether `--fix` applies it, or only a user who has read it.
+};
+
 struct Finding {
   Check check{};
   Severity severity{};
@@ -51,6 +66,9 @@ struct Finding {
   std::vector<Note> notes;
   std::vector<Frame> stack;
   uint64_t count = 1; ///< How often a running program did this at this site.
+  /// The function around `location`: qualified, without template arguments or parameters.
+  std::string function;
+  Fix fix;
 };
 
 } // namespace cuvet

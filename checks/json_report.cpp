@@ -23,11 +23,20 @@ void addStack(Json &object, const std::vector<Frame> &stack) {
 
 Json toJson(const Finding &finding) {
   Json object{{"check", nameOf(finding.check)},
-              {"severity", finding.severity == Severity::Error ? "error" : "warning"},
+              {"severity", nameOf(finding.severity)},
               {"message", finding.message}};
   addLocation(object, finding.location);
   if (!finding.replacement.empty())
     object["replacement"] = finding.replacement;
+  if (!finding.function.empty())
+    object["function"] = finding.function;
+  if (!finding.fix.edits.empty())
+    object["fix"] = {{"title", finding.fix.title}, {"safe", finding.fix.safe}};
+  for (const Edit &edit : finding.fix.edits) {
+    Json entry{{"text", edit.text}, {"length", edit.location.length}};
+    addLocation(entry, edit.location);
+    object["fix"]["edits"].push_back(std::move(entry));
+  }
   object["count"] = finding.count;
   addStack(object, finding.stack);
   object["notes"] = Json::array();

@@ -1,5 +1,7 @@
 #include "checks/report.h"
 
+#include "checks/wording.h"
+
 #include <algorithm>
 #include <cstdlib>
 #include <tuple>
@@ -8,11 +10,62 @@
 namespace cuvet {
 
 std::optional<Format> findFormat(std::string_view name) {
-  if (name == "text")
-    return Format::Text;
-  if (name == "json")
-    return Format::Json;
-  return std::nullopt;
+  const auto found = std::ranges::find(kFormatNames, name);
+  if (found == kFormatNames.end())
+    return std::nullopt;
+  return static_cast<Format>(found - kFormatNames.begin());
+}
+
+void Report::tell(std::string name, uint64_t count, std::string_view phrase) {
+  counts.emplace_back(std::move(name), count);
+  if (count != 0)
+    coverage += cat("; ", phrase);
+}
+
+std::string writeReport(const Report &report, Format format, const TextOptions &options) {
+  switch (format) {
+  case Format::Json:
+    return writeJson(report);
+  case Format::Sarif:
+    return writeSarif(report);
+  case Format::Github:
+    return writeGithub(report);
+  case Format::Text:
+    break;
+  }
+  return writeText(report, options);
+}
+
+std::string_view version() { return CUVET_VERSION; }
+
+std::string_view nameOf(Severity severity) {
+  return severity == Severity::Error ? "error" : "warning";
+}
+
+std::string spellPosition(const Location &location) {
+  std::string text = printable(location.file);
+  if (location.line != 0)
+    text += cat(":", location.line);
+  if (location.column != 0)
+    text += cat(":", location.column);
+  return text;
+}
+
+std::string lastLine(const Report &report) {
+  const int64_t errors = std::ranges::count(report.findings, Severity::Error, &Finding::severity);
+  return cat("cuvet: ", counted(errors, "error"), ", ",
+             counted(std::ssize(report.findings) - errors, "warning"), "; ", report.coverage, "\n");
+}
+
+std::string percentEncode(std::string_view text, const std::function<bool(char)> &isSpecial) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string encoded;
+  for (const char byte : text)
+    if (isSpecial(byte))
+      encoded += {'%', kDigits[(byte >> 4) & 15], kDigits[byte & 15]};
+    else
+      encoded += byte;
+  return encoded;
 }
 
 void sortFindings(std::vector<Finding> &findings) {

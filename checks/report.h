@@ -3,7 +3,9 @@
 
 #include "checks/finding.h"
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +14,10 @@
 
 namespace cuvet {
 
-enum class Format : uint8_t { Text, Json };
+enum class Format : uint8_t { Text, Json, Sarif, Github };
+
+/// In the order of `Format`.
+constexpr std::array<std::string_view, 4> kFormatNames{"text", "json", "sarif", "github"};
 
 std::optional<Format> findFormat(std::string_view name);
 
@@ -28,6 +33,9 @@ struct Report {
   /// How much was checked and how much was not: as a sentence, which ends the text, and by name.
   std::string coverage;
   std::vector<std::pair<std::string, uint64_t>> counts;
+
+  /// Adds a count, and its phrase to the sentence unless it is zero.
+  void tell(std::string name, uint64_t count, std::string_view phrase);
 };
 
 /// Errors first, then by place. Keeps one of the findings that say the same at one place.
@@ -43,6 +51,20 @@ struct TextOptions {
 std::string writeText(const Finding &finding, const TextOptions &options);
 std::string writeText(const Report &report, const TextOptions &options);
 std::string writeJson(const Report &report);
+/// These two name files as seen from the root of the repository around the current folder.
+std::string writeSarif(const Report &report);
+std::string writeGithub(const Report &report);
+
+std::string writeReport(const Report &report, Format format, const TextOptions &options);
+
+// What the writers share.
+std::string_view version();
+std::string_view nameOf(Severity severity);
+/// "file:line:column", as far as they are known.
+std::string spellPosition(const Location &location);
+/// "cuvet: 1 error, 0 warnings; " and the coverage.
+std::string lastLine(const Report &report);
+std::string percentEncode(std::string_view text, const std::function<bool(char)> &isSpecial);
 
 /// Whether text for this file descriptor should have colour. Honours NO_COLOR.
 bool wantsColor(int descriptor);

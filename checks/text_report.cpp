@@ -1,10 +1,9 @@
 #include "checks/report.h"
+#include "checks/sources.h"
 #include "checks/wording.h"
 
 #include <algorithm>
-#include <fstream>
 #include <map>
-#include <sys/stat.h>
 
 namespace cuvet {
 namespace {
@@ -18,20 +17,6 @@ constexpr std::string_view kMagenta = "\033[1;35m";
 constexpr std::string_view kCyan = "\033[1;36m";
 constexpr std::string_view kGreen = "\033[1;32m";
 
-std::optional<std::string> readLine(const Location &location) {
-  struct stat status{};
-  if (location.line == 0 || stat(location.file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
-    return std::nullopt;
-  std::ifstream file(location.file, std::ios::binary);
-  std::string line;
-  for (uint32_t number = 0; number < location.line; ++number)
-    if (!std::getline(file, line))
-      return std::nullopt;
-  if (line.ends_with('\r'))
-    line.pop_back();
-  return line;
-}
-
 /// Blanks that reach as far as `text` does: one for each character, with its tabs kept.
 std::string blanksUnder(std::string_view text) {
   std::string blanks;
@@ -39,15 +24,6 @@ std::string blanksUnder(std::string_view text) {
     if ((byte & 0xc0) != 0x80)
       blanks += byte == '\t' ? '\t' : ' ';
   return blanks;
-}
-
-std::string position(const Location &location) {
-  std::string text = printable(location.file);
-  if (location.line != 0)
-    text += cat(":", location.line);
-  if (location.column != 0)
-    text += cat(":", location.column);
-  return text;
 }
 
 class Writer {
@@ -59,7 +35,7 @@ public:
     std::string message = finding.message;
     if (finding.count > 1)
       message += cat(" (", finding.count, " times)");
-    heading(finding.location, error ? kRed : kMagenta, error ? "error" : "warning");
+    heading(finding.location, error ? kRed : kMagenta, nameOf(finding.severity));
     paint(kBold, printable(message));
     text += cat(" [", nameOf(finding.check), "]\n");
     excerpt(finding.location, finding.replacement);
@@ -84,19 +60,20 @@ private:
   }
 
   void heading(const Location &location, std::string_view style, std::string_view label) {
-    paint(kBold, cat(location.file.empty() ? "cuvet" : position(location), ": "));
+    paint(kBold, cat(location.file.empty() ? "cuvet" : spellPosition(location), ": "));
     paint(style, cat(label, ": "));
   }
 
   void excerpt(const Location &location, std::string_view replacement) {
-    const std::optional<std::string> whole = readLine(location);
-    if (!whole)
+    const Source *source = location.line != 0 ? sources.find(location.file) : nullptr;
+    if (!source || source->line(location.line).empty())
       return;
-    const size_t column = std::min<size_t>(std::max(location.column, 1U) - 1, whole->size());
-    const size_t from = column > kWidestExcerpt / 2 && whole->size() > kWidestExcerpt
+    const std::string_view whole = source->line(location.line);
+    const size_t column = std::min<size_t>(std::max(location.column, 1U) - 1, whole.size());
+    const size_t from = column > kWidestExcerpt / 2 && whole.size() > kWidestExcerpt
                             ? column - kWidestExcerpt / 2
                             : 0;
-    const std::string line = printable(whole->substr(from, kWidestExcerpt));
+    const std::string line = printable(whole.substr(from, kWidestExcerpt));
     std::string number = cat(location.line);
     number.insert(0, 5 - std::min<size_t>(number.size(), 5), ' ');
     text += cat(number, " | ", line, "\n");
@@ -120,7 +97,7 @@ private:
     for (const Frame &frame : frames) {
       text += cat("    #", depth++, " ", frame.function.empty() ? "??" : printable(frame.function));
       if (frame.location.line != 0) {
-        text += cat(" ", position(frame.location), "\n");
+        text += cat(" ", spellPosition(frame.location), "\n");
         continue;
       }
       std::array<char, 24> offset{};
@@ -130,6 +107,7 @@ private:
   }
 
   bool color;
+  Sources sources;
 };
 
 bool comesInHundreds(Check check) {
@@ -147,22 +125,17 @@ std::string writeText(const Finding &finding, const TextOptions &options) {
 std::string writeText(const Report &report, const TextOptions &options) {
   Writer writer(options);
   std::map<Check, size_t> seen;
-  int64_t errors = 0;
-  for (const Finding &finding : report.findings) {
-    errors += finding.severity == Severity::Error;
+  for (const Finding &finding : report.findings)
     if (!options.fold || !comesInHundreds(finding.check) ||
         ++seen[finding.check] <= kShownWhenFolded)
       writer.finding(finding);
-  }
   for (const auto &[check, count] : seen)
     if (count > kShownWhenFolded)
       writer.note({}, cat(count - kShownWhenFolded, " more [", nameOf(check),
                           "] not shown; --no-fold lists them"));
   for (const Gap &gap : report.gaps)
     writer.note({.file = gap.subject}, gap.cause);
-  const int64_t warnings = std::ssize(report.findings) - errors;
-  return cat(writer.text, "cuvet: ", counted(errors, "error"), ", ", counted(warnings, "warning"),
-             "; ", report.coverage, "\n");
+  return writer.text + lastLine(report);
 }
 
 } // namespace cuvet

@@ -5,7 +5,8 @@
 
 namespace cuvet::analysis {
 
-Outcome analyze(std::vector<ir::Module> modules, bool dumpSummaries) {
+Outcome analyze(std::vector<ir::Module> modules, std::span<const Allocator> /*allocators*/,
+                bool dumpSummaries) {
   const Program program(std::move(modules));
   Context context(program);
   Outcome outcome;

@@ -1,7 +1,7 @@
 // The linter's analysis: from the IR of every file to the findings of the whole program.
 #pragma once
 
-#include "checks/finding.h"
+#include "checks/settings.h"
 #include "tool/ir/module.h"
 
 #include <string>
@@ -17,6 +17,7 @@ struct Outcome {
   std::string summaries; ///< Their text form, if it was asked for.
 };
 
-Outcome analyze(std::vector<ir::Module> modules, bool dumpSummaries = false);
+Outcome analyze(std::vector<ir::Module> modules, std::span<const Allocator> allocators,
+                bool dumpSummaries = false);
 
 } // namespace cuvet::analysis

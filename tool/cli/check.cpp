@@ -1,7 +1,7 @@
 #include "checks/wording.h"
-#include "tool/analysis/analysis.h"
 #include "tool/cli/commands.h"
-#include "tool/frontend/frontend.h"
+#include "tool/lint/lint.h"
+#include "tool/project/files.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -18,6 +18,7 @@ namespace {
 struct CheckOptions {
   project::Request request;
   frontend::Options parsing;
+  Selection selection;
   Output output;
   std::string dump;
 };
@@ -48,40 +49,24 @@ void showProgress(size_t done, size_t total, const std::string &file) {
   llvm::errs() << "\r\033[K" << printable(line).substr(0, (columns == 0 ? 80 : columns) - 1);
 }
 
-/// Fills in how much was checked, and says whether that was everything.
-bool account(Report &report, const project::Project &project,
-             const std::vector<frontend::Result> &results, const analysis::Outcome &outcome) {
-  std::array<uint64_t, 3> files{};
-  for (const frontend::Result &result : results) {
-    ++files[static_cast<size_t>(result.coverage)];
-    if (result.coverage != frontend::Coverage::Whole)
-      report.gaps.push_back(
-          {result.file, cat(result.coverage == frontend::Coverage::Partial ? "partly" : "not",
-                            " analysed: ", result.cause)});
-  }
-  for (const auto &[name, location] : outcome.overBudget)
-    report.gaps.push_back({location.file, cat("'", name, "' at line ", location.line,
-                                              " is too large to analyse whole")});
-  const auto [whole, partial, failed] = files;
-  report.coverage = cat(whole, " of ", counted(results.size(), "file"), " analysed whole");
-  const auto add = [&](size_t count, std::string_view what) {
-    if (count != 0)
-      report.coverage += cat(", ", count, what);
-  };
-  add(partial, " in part");
-  add(failed, " not at all");
-  add(project.notInDatabase.size(), " more not in the database");
-  add(outcome.overBudget.size(), cat(" of ", outcome.functions, " functions over budget"));
-  report.counts = {{"whole", whole},
-                   {"partial", partial},
-                   {"failed", failed},
-                   {"notInDatabase", project.notInDatabase.size()},
-                   {"functions", outcome.functions},
-                   {"overBudget", outcome.overBudget.size()}};
-  return partial + failed == 0;
+/// Where the search for cuvet.toml starts: in the deepest folder that holds all that was named.
+std::string settingsFolder(const project::Request &request) {
+  std::vector<std::string> paths = request.paths;
+  if (paths.empty())
+    paths.push_back(request.buildDir.empty() || !findSettings(".").empty() ? "."
+                                                                           : request.buildDir);
+  std::string folder = project::absolute(paths.front());
+  for (const std::string &path : paths)
+    while (folder.size() > 1 && !(llvm::sys::fs::is_directory(folder) &&
+                                  project::isUnder(project::absolute(path), folder)))
+      folder = llvm::sys::path::parent_path(folder).str();
+  return folder;
 }
 
 ExitCode check(CheckOptions &options) {
+  std::optional<Settings> settings = options.selection.load(settingsFolder(options.request));
+  if (!settings)
+    return Trouble;
   llvm::Expected<project::Project> project = project::load(options.request);
   if (!project)
     return fail(llvm::toString(project.takeError()));
@@ -89,23 +74,13 @@ ExitCode check(CheckOptions &options) {
   const bool terminal = isatty(STDERR_FILENO);
   if (terminal)
     options.parsing.progress = showProgress;
-  std::vector<frontend::Result> results;
-  frontend::parseAll(*project, options.parsing,
-                     [&](frontend::Result result) { results.push_back(std::move(result)); });
-  std::ranges::sort(results, {}, &frontend::Result::index);
-  std::vector<ir::Module> modules;
-  for (frontend::Result &result : results)
-    std::ranges::move(result.modules, std::back_inserter(modules));
+  lint::Job job{std::move(*project), std::move(*settings), options.parsing};
+  job.dump = options.dump;
+  job.exclude();
+  std::vector<frontend::Result> results = lint::parse(job);
   if (terminal)
     llvm::errs() << "\r\033[K";
-  if (options.dump == "ir")
-    for (const ir::Module &module : modules)
-      llvm::errs() << ir::dump(module);
-
-  analysis::Outcome outcome = analysis::analyze(std::move(modules), options.dump == "summaries");
-  llvm::errs() << outcome.summaries;
-  Report report{.findings = std::move(outcome.findings)};
-  const bool complete = account(report, *project, results, outcome);
+  auto [report, complete] = lint::analyze(job, std::move(results));
 
   const Paths paths;
   for (Finding &finding : report.findings) {
@@ -137,6 +112,7 @@ void addCheck(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes
       ->add_option("-j", options->parsing.jobs,
                    "Files to parse at once (default: one for each processor)")
       ->type_name("N");
+  options->selection.addOptions(*command);
   options->output.addOptions(*command);
   command->add_option("--dump", options->dump, "Print a stage of the analysis on stderr")
       ->check(CLI::IsMember({"ir", "summaries"}));

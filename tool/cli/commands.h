@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/report.h"
+#include "checks/settings.h"
 
 #include <string>
 
@@ -15,6 +16,17 @@ enum ExitCode : int { Clean = 0, Findings = 1, Trouble = 2 };
 
 void addCheck(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes);
 void addExplain(CLI::App &app, int &exitCode);
+
+/// The options that say which settings and checks apply.
+struct Selection {
+  std::string config;
+  std::vector<std::string> only;
+  std::vector<std::string> ignored;
+
+  void addOptions(CLI::App &command);
+  /// The settings for `folder`, with these options on top. Gives none after saying why.
+  std::optional<Settings> load(const std::string &folder) const;
+};
 
 /// The options that say how and where a report is written.
 struct Output {

@@ -9,22 +9,16 @@
 namespace cuvet::cli {
 namespace {
 
-/// docs/checks/, by name.
-constexpr std::pair<std::string_view, std::string_view> kPages[] = {
-#include "pages.inc"
-};
-
 ExitCode explain(const std::string &name) {
   if (name.empty()) {
     for (const CheckInfo &info : catalogue())
       llvm::outs() << llvm::left_justify(info.name, 24) << info.summary << '\n';
     return Clean;
   }
-  const auto *page =
-      std::ranges::find(kPages, name, &std::pair<std::string_view, std::string_view>::first);
-  if (page == std::end(kPages))
+  const std::optional<Check> check = findCheck(name);
+  if (!check)
     return fail(unknownName("check", name, checkNames()));
-  llvm::outs() << page->second;
+  llvm::outs() << pageOf(*check);
   return Clean;
 }
 
