@@ -1,5 +1,6 @@
 #include "tool/frontend/compiler.h"
 
+#include "tool/frontend/launch_braces.h"
 #include "tool/frontend/shortcuts.h"
 #include "tool/frontend/spaces.h"
 #include "tool/project/files.h"
@@ -11,17 +12,11 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+
 
 namespace cuvet::frontend {
 namespace {
 using project::Language;
-
-/// lib/cuvet, beside the folder of the running program.
-std::string resourceDir() {
-  const std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
-  return project::absolute("../lib/cuvet", llvm::sys::path::parent_path(program));
-}
 
 auto asCStrings(const std::vector<std::string> &strings) {
   return llvm::map_to_vector(strings, [](const std::string &string) { return string.c_str(); });
@@ -102,6 +97,8 @@ public:
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef /*file*/) override {
+    if (compiler.getLangOpts().CUDA)
+      acceptLaunchBraces(compiler.getPreprocessor());
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<SemaSetup>(compiler, client.errors));
     if (client.skipLibraries)
@@ -117,7 +114,7 @@ private:
 } // namespace
 
 llvm::Error runClang(const project::Unit &unit, const Sources &sources, const Client &client) {
-  const std::string resources = resourceDir();
+  const std::string resources = project::resourceDir();
   if (!llvm::sys::fs::exists(resources + "/dialect"))
     return llvm::createStringError("cuvet's own headers are missing from " + resources);
   const auto files = makeFileSystem(unit, sources);

@@ -28,6 +28,11 @@ bool isHarmless(unsigned id) {
   case diag::err_invalid_asm_value_for_constraint:
   // A kernel's definition cannot inherit the __device__ that the prelude forced on its declaration.
   case diag::err_attributes_are_not_compatible:
+  // A misplaced [[attribute]] or a bad `#pragma unroll` is dropped, and nothing else.
+  case diag::err_attribute_not_type_attr:
+  case diag::err_pragma_loop_precedes_nonloop:
+  case diag::err_requires_positive_value:
+  case diag::err_pragma_loop_compatibility:
     return true;
   default:
     return false;

@@ -45,6 +45,10 @@ bool isUnder(llvm::StringRef file, llvm::StringRef folder) {
   return file.consume_front(folder.rtrim('/')) && (file.empty() || file.front() == '/');
 }
 
+std::string resourceDir() {
+  return absolute("../lib/cuvet", path::parent_path(fs::getMainExecutable(nullptr, nullptr)));
+}
+
 llvm::Expected<std::string> readFile(llvm::StringRef file) {
   // A pipe or a device might never end.
   if (fs::exists(file) && !fs::is_regular_file(file))

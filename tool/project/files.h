@@ -24,6 +24,9 @@ std::string absolute(llvm::StringRef path, llvm::StringRef base = "");
 /// Whether `path` is `folder` or lies below it. Both are absolute.
 bool isUnder(llvm::StringRef path, llvm::StringRef folder);
 
+/// lib/cuvet, beside the running program's folder. It holds include/ and dialect/.
+std::string resourceDir();
+
 /// A regular file's text, without a byte order mark.
 llvm::Expected<std::string> readFile(llvm::StringRef path);
 

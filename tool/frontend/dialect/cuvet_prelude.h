@@ -48,6 +48,17 @@
 // Clang has it as a keyword, and libstdc++ writes __attribute__((__noinline__)).
 #undef __noinline__
 
+// Clang has these as host-only built-ins, which <immintrin.h> could now not redeclare.
+#define _mm_clflush __cuvet_mm_clflush
+#define _mm_getcsr __cuvet_mm_getcsr
+#define _mm_setcsr __cuvet_mm_setcsr
+#define _mm_lfence __cuvet_mm_lfence
+#define _mm_mfence __cuvet_mm_mfence
+#define _mm_sfence __cuvet_mm_sfence
+#define _mm_pause __cuvet_mm_pause
+#define _m_prefetch __cuvet_m_prefetch
+#define _m_prefetchw __cuvet_m_prefetchw
+
 // This header redeclares std::sqrt and its kin without `constexpr`, so its `namespace std` is
 // sent elsewhere.
 #include "cuvet_removed_fields.h"

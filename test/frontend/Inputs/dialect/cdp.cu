@@ -1,0 +1,2 @@
+__global__ void c() {}
+__global__ void p() { c<<<1, 1>>>(); }

@@ -1,0 +1,5 @@
+__global__ void p() {
+  void *q;
+  cudaMalloc(&q, 4);
+  cudaFree(q);
+}

@@ -1,0 +1,4 @@
+__global__ void k(uint3 *p) {
+  auto t = threadIdx;
+  *p = t;
+}

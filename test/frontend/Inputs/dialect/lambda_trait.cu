@@ -1,0 +1,4 @@
+void g() {
+  auto l = [] __device__(int) {};
+  static_assert(__nv_is_extended_device_lambda_closure_type(decltype(l)), "");
+}

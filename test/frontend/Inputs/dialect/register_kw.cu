@@ -1,0 +1,4 @@
+__global__ void k(int *p) {
+  register int i = 0;
+  *p = i;
+}
