@@ -13,7 +13,6 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
 
-
 namespace cuvet::frontend {
 namespace {
 using project::Language;

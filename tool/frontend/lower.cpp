@@ -57,8 +57,11 @@ private:
       seen.insert(sources.getSpellingLoc(member->getMemberLoc()));
     else if (const auto *declarations = dyn_cast<DeclStmt>(statement))
       for (const Decl *declaration : declarations->decls()) {
-        seen.insert(sources.getSpellingLoc(declaration->getLocation()));
-        found |= declaration->isInvalidDecl();
+        // `unknown(&p);` reads as a broken declaration of `p`.
+        if (declaration->isInvalidDecl())
+          found = true;
+        else
+          seen.insert(sources.getSpellingLoc(declaration->getLocation()));
       }
     for (const Stmt *child : statement->children())
       visit(child);

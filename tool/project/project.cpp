@@ -120,7 +120,9 @@ private:
     if (!toolkit)
       return toolkit.takeError();
     std::vector<std::string> libraryDirs = toolkit->includeDirs;
-    libraryDirs.insert(libraryDirs.end(), {join(resourceDir(), "include"), join(resourceDir(), "dialect"), "/usr/local/include", "/usr/include"});
+    libraryDirs.insert(libraryDirs.end(),
+                       {join(resourceDir(), "include"), join(resourceDir(), "dialect"),
+                        "/usr/local/include", "/usr/include"});
     const std::string root = rootOf(path);
     Tree &tree = trees.try_emplace(root, root, libraryDirs).first->second;
 
