@@ -1,3 +1,4 @@
+add_subdirectory(cache)
 add_subdirectory(ir)
 add_subdirectory(project)
 add_subdirectory(frontend)

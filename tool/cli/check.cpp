@@ -1,5 +1,6 @@
 #include "checks/wording.h"
 #include "tool/cli/commands.h"
+#include "tool/cli/parsing.h"
 #include "tool/lint/lint.h"
 #include "tool/project/files.h"
 
@@ -17,7 +18,7 @@ namespace {
 
 struct CheckOptions {
   project::Request request;
-  frontend::Options parsing;
+  Parsing parsing;
   Selection selection;
   Output output;
   std::string dump;
@@ -71,10 +72,13 @@ ExitCode check(CheckOptions &options) {
   if (!project)
     return fail(llvm::toString(project.takeError()));
 
+  llvm::Expected<frontend::Options> parsing = options.parsing.open();
+  if (!parsing)
+    return fail(llvm::toString(parsing.takeError()));
   const bool terminal = isatty(STDERR_FILENO);
   if (terminal)
-    options.parsing.progress = showProgress;
-  lint::Job job{std::move(*project), std::move(*settings), options.parsing};
+    parsing->progress = showProgress;
+  lint::Job job{std::move(*project), std::move(*settings), *parsing};
   job.dump = options.dump;
   job.exclude();
   std::vector<frontend::Result> results = lint::parse(job);
@@ -108,10 +112,7 @@ void addCheck(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes
       ->type_name("PATH");
   command->add_option("-p", options->request.buildDir, "A compile_commands.json, or its folder")
       ->type_name("BUILD");
-  command
-      ->add_option("-j", options->parsing.jobs,
-                   "Files to parse at once (default: one for each processor)")
-      ->type_name("N");
+  options->parsing.addOptions(*command);
   options->selection.addOptions(*command);
   options->output.addOptions(*command);
   command->add_option("--dump", options->dump, "Print a stage of the analysis on stderr")

@@ -1,12 +1,14 @@
 #include "tool/frontend/frontend.h"
 
 #include "tool/frontend/parse.h"
+#include "tool/frontend/parsed.h"
 #include "tool/frontend/prelude.h"
 #include "tool/frontend/workers.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -15,9 +17,7 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 /// The kinds of message that workers send.
-constexpr char kCause = 'c';
-constexpr char kFile = 'f';
-constexpr char kModule = 'm';
+constexpr char kParsed = 'm';
 constexpr char kPrecompiled = 'p';
 constexpr char kFit = 'y';
 
@@ -28,47 +28,79 @@ struct Job {
   size_t index = 0;
   const project::Unit *unit = nullptr;
   llvm::StringRef precompiledPrelude;
+  std::string preludeInputs;
+  Parsed parsed;
+  std::string failure;
+  bool reused = false;
 };
 
-void parseUnit(const Job &job, const Options &options, Send send) {
+void parseUnit(const Job &job, const Options &options, const ParsedCache &cache, Send send) {
   const project::Unit unit = job.precompiledPrelude.empty() ? *job.unit : afterPrelude(*job.unit);
-  Sources sources{{options.buffers.begin(), options.buffers.end()}, job.precompiledPrelude};
+  cache::Inputs inputs;
+  inputs.merge(job.preludeInputs);
+  Sources sources{.buffers = {options.buffers.begin(), options.buffers.end()},
+                  .precompiledPrelude = job.precompiledPrelude,
+                  .inputs = &inputs};
+  Parsed parsed;
   for (const bool devicePass : {false, true}) {
     sources.devicePass = devicePass;
     const Pass pass = parse(unit, sources, options.shortcuts);
-    if (!pass.cause.empty())
-      send(kCause, pass.cause);
-    for (const std::string &file : pass.userFiles)
-      send(kFile, file);
+    if (parsed.cause.empty())
+      parsed.cause = pass.cause;
+    llvm::append_range(parsed.userFiles, pass.userFiles);
     if (pass.module)
-      send(kModule, ir::serialize(*pass.module));
-    if (!pass.module || !pass.differsOnDevice)
+      parsed.modules.push_back(pack(*pass.module));
+    // Sent after each pass, so that a crash in the second does not cost the first.
+    send(kParsed, parsed.encode());
+    if (!pass.module)
+      return;
+    if (!pass.differsOnDevice)
       break;
   }
+  cache.keep(*job.unit, parsed, inputs);
 }
 
 /// A long file that starts last would keep one processor busy after the others are done.
-void sortLongestFirst(std::vector<Job> &jobs) {
+void sortLongestFirst(std::vector<Job *> &jobs) {
   llvm::DenseMap<size_t, std::uint64_t> sizes;
-  for (const Job &job : jobs)
-    std::ignore = fs::file_size(job.unit->file, sizes[job.index]);
-  llvm::sort(jobs, [&](const Job &a, const Job &b) { return sizes[a.index] > sizes[b.index]; });
+  for (const Job *job : jobs)
+    std::ignore = fs::file_size(job->unit->file, sizes[job->index]);
+  llvm::sort(jobs, [&](const Job *a, const Job *b) { return sizes[a->index] > sizes[b->index]; });
 }
 
 class Scheduler {
 public:
-  Scheduler(const Options &options, const std::function<void(Result)> &deliver)
-      : options(options), deliver(deliver) {}
+  Scheduler(const project::Project &project, const Options &options,
+            const std::function<void(Result)> &deliver)
+      : options(options), deliver(deliver),
+        checker(plainFiles({.buffers = {options.buffers.begin(), options.buffers.end()}})),
+        cache(options.cache, checker, llvm::sys::path::parent_path(project.database).str(),
+              options.shortcuts) {}
 
   void run(std::vector<Job> jobs) {
     total += jobs.size();
+    std::vector<Job *> misses;
+    for (Job &job : jobs) {
+      if (std::optional<Parsed> parsed = cache.find(*job.unit)) {
+        job.parsed = std::move(*parsed);
+        job.reused = true;
+        showProgress(job);
+      } else {
+        misses.push_back(&job);
+      }
+    }
     const std::vector<std::string> preludes =
-        options.shortcuts ? sharePreludes(jobs) : std::vector<std::string>();
-    sortLongestFirst(jobs);
+        options.shortcuts ? sharePreludes(misses) : std::vector<std::string>();
+    sortLongestFirst(misses);
     runWorkers(
-        jobs.size(), {options.jobs, options.timeLimit},
-        [&](size_t job, Send send) { parseUnit(jobs[job], options, send); },
-        [&](size_t job, const Outcome &outcome) { finish(jobs[job], outcome); });
+        misses.size(), {options.jobs, options.timeLimit},
+        [&](size_t job, Send send) { parseUnit(*misses[job], options, cache, send); },
+        [&](size_t job, const Outcome &outcome) { receive(*misses[job], outcome); });
+    if (!misses.empty())
+      options.cache.prune();
+    // Not before, since a fork costs time for each page that this process holds.
+    for (Job &job : jobs)
+      finish(std::move(job));
   }
 
   bool hasRead(const std::string &file) const {
@@ -78,11 +110,11 @@ public:
 
 private:
   /// Points jobs at precompiled preludes, which the result owns.
-  std::vector<std::string> sharePreludes(std::vector<Job> &jobs) const {
+  std::vector<std::string> sharePreludes(const std::vector<Job *> &jobs) const {
     std::map<PreludeKey, std::vector<Job *>> byKey;
-    for (Job &job : jobs)
-      if (job.unit->language == project::Language::Cuda)
-        byKey[preludeKeyOf(*job.unit)].push_back(&job);
+    for (Job *job : jobs)
+      if (job->unit->language == project::Language::Cuda)
+        byKey[preludeKeyOf(*job->unit)].push_back(job);
     std::erase_if(byKey, [](const auto &group) { return group.second.size() < kFewestToShare; });
     const auto groups = llvm::to_vector(llvm::make_pointer_range(byKey));
 
@@ -92,8 +124,11 @@ private:
         [&](size_t group, Send send) {
           const Prelude prelude = precompile(groups[group]->first);
           send(kPrecompiled, prelude.precompiled);
-          for (const Job *job : groups[group]->second)
-            send(prelude.fits(*job->unit) ? kFit : char{}, "");
+          for (const Job *job : groups[group]->second) {
+            cache::Inputs inputs = prelude.inputs;
+            const bool fits = prelude.fits(*job->unit, *inputs.watch(plainFiles({})));
+            send(fits ? kFit : char{}, inputs.encode());
+          }
         },
         [&](size_t group, const Outcome &outcome) {
           if (!outcome.failure.empty())
@@ -101,41 +136,56 @@ private:
           preludes[group] = outcome.messages.front().bytes;
           for (const auto [job, verdict] :
                llvm::zip(groups[group]->second, llvm::drop_begin(outcome.messages)))
-            if (verdict.kind == kFit)
+            if (verdict.kind == kFit) {
               job->precompiledPrelude = preludes[group];
+              job->preludeInputs = verdict.bytes;
+            }
         });
     return preludes;
   }
 
-  void finish(const Job &job, const Outcome &outcome) {
-    Result result{.index = job.index, .file = job.unit->file, .cause = job.unit->problem};
-    const auto blame = [&](llvm::StringRef cause) {
-      if (result.cause.empty())
-        result.cause = cause;
-    };
-    if (!outcome.failure.empty())
-      blame(result.file + ": " + outcome.failure);
-    for (const auto &[kind, bytes] : outcome.messages) {
-      if (kind == kCause)
-        blame(bytes);
-      else if (fs::UniqueID id; kind == kFile && !fs::getUniqueID(bytes, id))
-        read.insert(id);
-      else if (kind == kModule) {
-        if (auto module = ir::deserialize(bytes))
-          result.modules.push_back(std::move(*module));
-        else
-          blame(result.file + ": its parse came back damaged");
-      }
-    }
-    if (!result.modules.empty())
-      result.coverage = result.cause.empty() ? Coverage::Whole : Coverage::Partial;
-    deliver(std::move(result));
+  void showProgress(const Job &job) {
     if (options.progress)
       options.progress(++done, total, job.unit->file);
   }
 
+  void receive(Job &job, const Outcome &outcome) {
+    job.failure = outcome.failure;
+    if (!outcome.messages.empty())
+      job.parsed = Parsed::decode(outcome.messages.back().bytes).value_or(Parsed());
+    showProgress(job);
+  }
+
+  void finish(Job job) {
+    Result result{.index = job.index,
+                  .file = job.unit->file,
+                  .cause = job.unit->problem,
+                  .reused = job.reused};
+    const auto blame = [&](llvm::StringRef cause) {
+      if (result.cause.empty())
+        result.cause = cause;
+    };
+    if (!job.failure.empty())
+      blame(result.file + ": " + job.failure);
+    blame(job.parsed.cause);
+    for (const std::string &file : job.parsed.userFiles)
+      if (fs::UniqueID id; !fs::getUniqueID(file, id))
+        read.insert(id);
+    for (const std::string &packed : job.parsed.modules) {
+      if (auto module = unpack(packed))
+        result.modules.push_back(std::move(*module));
+      else
+        blame(result.file + ": its parse came back damaged");
+    }
+    if (!result.modules.empty())
+      result.coverage = result.cause.empty() ? Coverage::Whole : Coverage::Partial;
+    deliver(std::move(result));
+  }
+
   const Options &options;
   const std::function<void(Result)> &deliver;
+  cache::InputChecker checker;
+  ParsedCache cache;
   std::set<fs::UniqueID> read;
   size_t done = 0;
   size_t total = 0;
@@ -145,7 +195,7 @@ private:
 
 void parseAll(const project::Project &project, const Options &options,
               const std::function<void(Result)> &deliver) {
-  Scheduler scheduler(options, deliver);
+  Scheduler scheduler(project, options, deliver);
   std::vector<Job> jobs;
   jobs.reserve(project.units.size());
   for (const project::Unit &unit : project.units)

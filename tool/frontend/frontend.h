@@ -4,6 +4,7 @@
 // The workers are forked: call this while the process has one thread and no other children.
 #pragma once
 
+#include "tool/cache/store.h"
 #include "tool/ir/module.h"
 #include "tool/project/project.h"
 
@@ -27,6 +28,8 @@ struct Result {
   std::string cause;
   /// The host pass, then the device pass if the user's code reads differently there.
   std::vector<ir::Module> modules;
+  /// Whether it came from the cache.
+  bool reused = false;
 };
 
 struct Options {
@@ -36,14 +39,14 @@ struct Options {
   std::chrono::seconds timeLimit{300};
   /// Skips library code and shares a precompiled prelude. Results are the same without.
   bool shortcuts = true;
+  cache::Store cache;
   /// Texts that stand in for files, by absolute path, as an editor's unsaved buffers do.
   std::map<std::string, std::string> buffers;
   /// Called after each file. The total grows when headers turn out to need a parse of their own.
   std::function<void(size_t done, size_t total, const std::string &file)> progress;
 };
 
-/// Parses the units, then the headers that no parse has read, and hands over each result as it
-/// arrives.
+/// Parses the units, then the headers that no parse has read, and hands over each result.
 void parseAll(const project::Project &project, const Options &options,
               const std::function<void(Result)> &deliver);
 

@@ -76,19 +76,20 @@ project::Unit afterPrelude(project::Unit unit) {
   return unit;
 }
 
-bool Prelude::fits(const project::Unit &unit) const {
+bool Prelude::fits(const project::Unit &unit, llvm::vfs::FileSystem &files) const {
   return !precompiled.empty() && llvm::none_of(unit.arguments, [&](StringRef argument) {
     if (const StringRef macro = macroOf(argument); !macro.empty())
       return !isKeyMacro(macro) && identifiers.contains(macro);
     const StringRef folder = folderOf(argument);
     return !folder.empty() && llvm::any_of(headerNames.keys(), [&](StringRef name) {
-      return llvm::sys::fs::exists(project::join(folder, name));
+      return files.exists(project::join(folder, name));
     });
   });
 }
 
 Prelude precompile(const PreludeKey &key) {
-  const project::Unit unit{.file = "/cuvet/empty.cu", .directory = "/", .arguments = key};
+  const project::Unit unit{
+      .file = kPrecompiledSourceFile.str(), .directory = "/", .arguments = key};
   ErrorLog errors(unit.file);
   Prelude prelude;
   const auto buffer = std::make_shared<clang::PCHBuffer>();
@@ -102,7 +103,7 @@ Prelude precompile(const PreludeKey &key) {
         /*AllowASTWithErrors=*/true);
   };
   // Whatever stops Clang here stops it for each file too, and is reported there.
-  llvm::consumeError(runClang(unit, {.buffers = {{unit.file, ""}}},
+  llvm::consumeError(runClang(unit, {.inputs = &prelude.inputs},
                               {errors, start, /*skipLibraries=*/true, clang::TU_Prefix}));
   if (buffer->IsComplete && errors.cause().empty())
     prelude.precompiled.assign(buffer->Data.begin(), buffer->Data.end());

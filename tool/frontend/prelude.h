@@ -5,6 +5,7 @@
 // anything that the prelude read does without it. The result lives in memory, for one run.
 #pragma once
 
+#include "tool/cache/inputs.h"
 #include "tool/project/project.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -28,9 +29,10 @@ struct Prelude {
   llvm::StringSet<> identifiers;
   /// The first component of every header name that it looks up.
   llvm::StringSet<> headerNames;
+  cache::Inputs inputs;
 
   /// Whether `unit`, which has this prelude's key, would read the same prelude by itself.
-  bool fits(const project::Unit &unit) const;
+  bool fits(const project::Unit &unit, llvm::vfs::FileSystem &files) const;
 };
 
 Prelude precompile(const PreludeKey &key);

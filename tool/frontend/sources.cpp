@@ -142,18 +142,26 @@ std::string defineAll(const std::vector<std::string> &macros) {
 
 } // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeFileSystem(const project::Unit &unit,
-                                                         const Sources &sources) {
+cache::FileSystem plainFiles(const Sources &sources) {
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (const auto &[path, text] : sources.buffers)
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
+  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::createPhysicalFileSystem());
+  files->pushOverlay(memory);
+  return files;
+}
+
+cache::FileSystem makeFileSystem(const project::Unit &unit, const Sources &sources) {
+  auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   memory->addFile(kPrecompiledPreludeFile, 0,
                   llvm::MemoryBuffer::getMemBuffer(sources.precompiledPrelude, "",
                                                    /*RequiresNullTerminator=*/false));
+  memory->addFile(kPrecompiledSourceFile, 0, llvm::MemoryBuffer::getMemBuffer(""));
   memory->addFile(kDeviceMacrosFile, 0,
                   llvm::MemoryBuffer::getMemBufferCopy(defineAll(unit.deviceMacros)));
 
-  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::createPhysicalFileSystem());
+  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      sources.inputs ? sources.inputs->watch(plainFiles(sources)) : plainFiles(sources));
   files->pushOverlay(memory);
   // A stale entry's folder may be gone, and its paths are absolute anyway.
   std::ignore = files->setCurrentWorkingDirectory(unit.directory);

@@ -3,6 +3,7 @@
 // stays true.
 #pragma once
 
+#include "tool/cache/inputs.h"
 #include "tool/project/project.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
@@ -19,13 +20,18 @@ struct Sources {
   llvm::StringRef precompiledPrelude;
   /// Whether the unit's device macros follow the prelude.
   bool devicePass = false;
+  /// Is told of all that is asked of the disk and the buffers, unless null.
+  cache::Inputs *inputs = nullptr;
 };
 
 /// Where Clang finds those.
 constexpr llvm::StringLiteral kPrecompiledPreludeFile = "/cuvet/prelude.pch";
+constexpr llvm::StringLiteral kPrecompiledSourceFile = "/cuvet/empty.cu";
 constexpr llvm::StringLiteral kDeviceMacrosFile = "/cuvet/device_macros.h";
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(const project::Unit &unit,
-                                                               const Sources &sources);
+/// The buffers over the disk, as they are.
+cache::FileSystem plainFiles(const Sources &sources);
+
+cache::FileSystem makeFileSystem(const project::Unit &unit, const Sources &sources);
 
 } // namespace cuvet::frontend

@@ -36,6 +36,7 @@ bool account(Report &report, const project::Project &project,
   report.counts = {{"whole", whole},
                    {"partial", partial},
                    {"failed", failed},
+                   {"cached", llvm::count_if(results, std::mem_fn(&frontend::Result::reused))},
                    {"notInDatabase", project.notInDatabase.size()},
                    {"functions", outcome.functions},
                    {"overBudget", outcome.overBudget.size()}};

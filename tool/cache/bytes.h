@@ -1,0 +1,56 @@
+// The byte form of cache entries and of workers' messages: numbers, strings and lists of them.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cuvet::cache {
+
+class Writer {
+public:
+  Writer &number(std::uint64_t value);
+  Writer &text(llvm::StringRef value);
+
+  template <class Texts> Writer &texts(const Texts &values) {
+    number(std::size(values));
+    for (const auto &value : values)
+      text(value);
+    return *this;
+  }
+
+  std::string bytes;
+};
+
+/// Safe on any bytes: past the first that make no sense, it gives zeros and empty strings.
+class Reader {
+public:
+  explicit Reader(llvm::StringRef bytes) : rest(bytes) {}
+
+  std::uint64_t number();
+  /// The length of a list, which cannot be more than there are bytes left.
+  std::uint64_t count();
+  llvm::StringRef text();
+  std::vector<std::string> texts();
+
+  /// Whether all that was read was there, and nothing is left.
+  bool finished() const { return !failed && rest.empty(); }
+
+private:
+  std::uint64_t fail();
+
+  llvm::StringRef rest;
+  bool failed = false;
+};
+
+std::string compress(llvm::StringRef bytes);
+/// Gives nothing for bytes that `compress` did not write.
+std::optional<std::string> decompress(llvm::StringRef bytes);
+
+/// A hash of 16 bytes that stands for its input.
+std::string digest(llvm::StringRef bytes);
+
+} // namespace cuvet::cache

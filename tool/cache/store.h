@@ -1,0 +1,50 @@
+// A folder of entries by key, which any number of processes may use at once.
+//
+// An entry appears whole or not at all, and only its owner can read it. One that is damaged, or
+// that another user wrote, is a miss. Deleting any of them at any time is safe.
+#pragma once
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace cuvet::cache {
+
+/// An entry's bytes, which outlive the entry's removal.
+struct Blob {
+  std::shared_ptr<llvm::MemoryBuffer> owner;
+  llvm::StringRef bytes;
+};
+
+class Store {
+public:
+  /// Holds nothing and keeps nothing.
+  Store() = default;
+
+  /// Creates `folder` if need be. Fails unless entries can be written there.
+  static llvm::Expected<Store> open(const std::string &folder, std::uint64_t maxBytes);
+
+  /// cuvet/ in XDG_CACHE_HOME or ~/.cache.
+  static std::string defaultFolder();
+
+  explicit operator bool() const { return !folder.empty(); }
+
+  std::optional<Blob> get(llvm::StringRef key) const;
+  /// Says whether the entry was written; a full disk only costs time.
+  bool put(llvm::StringRef key, llvm::StringRef bytes) const;
+
+  /// Removes the entries that were used longest ago, until the rest fit.
+  void prune() const;
+
+private:
+  std::string pathOf(llvm::StringRef key) const;
+
+  std::string folder;
+  std::uint64_t maxBytes = 0;
+};
+
+} // namespace cuvet::cache

@@ -1,0 +1,118 @@
+#include "tool/frontend/parsed.h"
+
+#include "tool/cache/bytes.h"
+#include "tool/project/files.h"
+#include "tool/project/tree.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Process.h"
+#include "llvm/TargetParser/Host.h"
+
+namespace cuvet::frontend {
+
+/// Written by cmake/hash_sources.cmake.
+extern const char *const kSourceHash;
+
+namespace {
+
+bool relocate(Parsed &parsed, const cache::Relocation &relocation) {
+  parsed.cause = relocation(parsed.cause);
+  for (std::string &file : parsed.userFiles)
+    file = relocation(file);
+  for (std::string &packed : parsed.modules) {
+    std::optional<ir::Module> module = unpack(packed);
+    if (!module)
+      return false;
+    bool moved = false;
+    for (std::string &text : module->strings)
+      if (std::string fresh = relocation(text); fresh != text) {
+        text = std::move(fresh);
+        moved = true;
+      }
+    if (moved)
+      packed = pack(*module);
+  }
+  return true;
+}
+
+} // namespace
+
+std::string Parsed::encode() const {
+  return cache::Writer().text(cause).texts(userFiles).texts(modules).bytes;
+}
+
+std::optional<Parsed> Parsed::decode(llvm::StringRef bytes) {
+  cache::Reader reader(bytes);
+  Parsed parsed{reader.text().str(), reader.texts(), reader.texts()};
+  return reader.finished() ? std::optional(std::move(parsed)) : std::nullopt;
+}
+
+std::string pack(const ir::Module &module) { return cache::compress(ir::serialize(module)); }
+
+std::optional<ir::Module> unpack(llvm::StringRef bytes) {
+  const std::optional<std::string> serialized = cache::decompress(bytes);
+  return serialized ? ir::deserialize(*serialized) : std::nullopt;
+}
+
+std::string frontendVersion() {
+  cache::Writer version;
+  version.text(kSourceHash).text(LLVM_VERSION_STRING).text(LLVM_DEFAULT_TARGET_TRIPLE);
+  for (const char *variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    version.text(llvm::sys::Process::GetEnv(variable).value_or(""));
+  return version.bytes;
+}
+
+ParsedCache::ParsedCache(const cache::Store &store, cache::InputChecker &checker,
+                         std::string buildDir, bool shortcuts)
+    : store(store), checker(checker), buildDir(std::move(buildDir)),
+      resources(project::resourceDir()), version(frontendVersion() + (shortcuts ? "fast" : "all")) {
+}
+
+std::vector<std::string> ParsedCache::foldersOf(const project::Unit &unit) const {
+  return {project::rootOf(unit.file), buildDir, resources};
+}
+
+std::string ParsedCache::keyOf(const project::Unit &unit,
+                               llvm::ArrayRef<std::string> folders) const {
+  const auto hide = cache::Relocation::hiding(folders);
+  cache::Writer key;
+  key.text(version).text(checker.digestOf(unit.file)).text(hide(unit.file));
+  key.text(hide(unit.directory)).number(static_cast<unsigned>(unit.language));
+  key.texts(unit.deviceMacros);
+  for (const llvm::StringRef argument : unit.arguments) {
+    key.text(hide(argument));
+    if (argument == "-march=native")
+      key.text(llvm::sys::getHostCPUName());
+  }
+  return key.bytes;
+}
+
+std::optional<Parsed> ParsedCache::find(const project::Unit &unit) const {
+  if (!store)
+    return std::nullopt;
+  const std::vector<std::string> folders = foldersOf(unit);
+  const std::optional<cache::Blob> entry = store.get(keyOf(unit, folders));
+  if (!entry)
+    return std::nullopt;
+  cache::Reader reader(entry->bytes);
+  const cache::Relocation relocation(reader.texts(), folders);
+  if (!checker.unchanged(reader.text(), relocation))
+    return std::nullopt;
+  std::optional<Parsed> parsed = Parsed::decode(reader.text());
+  if (parsed && relocation.movesAnything() && !relocate(*parsed, relocation))
+    return std::nullopt;
+  return parsed;
+}
+
+bool ParsedCache::keep(const project::Unit &unit, const Parsed &parsed,
+                       const cache::Inputs &inputs) const {
+  if (!store)
+    return false;
+  const std::vector<std::string> folders = foldersOf(unit);
+  return store.put(
+      keyOf(unit, folders),
+      cache::Writer().texts(folders).text(inputs.encode()).text(parsed.encode()).bytes);
+}
+
+} // namespace cuvet::frontend
