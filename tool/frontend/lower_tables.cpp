@@ -322,6 +322,25 @@ ir::Id Tables::field(const FieldDecl *declaration) {
              add(module.fields, {.name = text(declaration->getName()), .record = text(record)});
 }
 
+ir::Range Tables::declarators(const FunctionDecl *function, const ParmVarDecl *parameter) {
+  const QualType written = parameter->getOriginalType();
+  if (!context.getLangOpts().CPlusPlus || function->isExternC() ||
+      !(written->isPointerType() || written->isRecordType()))
+    return {};
+  if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern(false))
+    function = pattern;
+  const unsigned index = parameter->getFunctionScopeIndex();
+  ir::Range range{static_cast<uint32_t>(module.declarators.size())};
+  for (const FunctionDecl *other : function->redecls()) {
+    const ParmVarDecl *same = index < other->getNumParams() ? other->getParamDecl(index) : nullptr;
+    const bool editable = same && same->getLocation().isFileID() && !same->isImplicit() &&
+                          !same->isParameterPack() && !same->getOriginalType()->isArrayType();
+    module.declarators.push_back(editable ? site(same->getLocation()) : 0);
+    ++range.size;
+  }
+  return range;
+}
+
 void Tables::addParameters(ir::Function &function, const FunctionDecl *declaration) {
   using Flag = ir::Parameter;
   function.parameters.begin = module.parameters.size();
@@ -340,6 +359,8 @@ void Tables::addParameters(ir::Function &function, const FunctionDecl *declarati
       entry.site = site(parameter->getSourceRange());
     if (declaration->doesThisDeclarationHaveABody() && !(entry.flags & Flag::ByValueRecord))
       entry.variable = variable(parameter);
+    if (!function.is(ir::Function::Library | ir::Function::Kernel | ir::Function::Virtual))
+      entry.declarators = declarators(declaration, parameter);
     module.parameters.push_back(entry);
   }
   if (declaration->getReturnType()->isRecordType())

@@ -50,6 +50,7 @@ public:
 private:
   ir::TypeKind kindOf(clang::QualType type) const;
   std::string keyOf(const clang::NamedDecl *declaration);
+  ir::Range declarators(const clang::FunctionDecl *function, const clang::ParmVarDecl *parameter);
   void addParameters(ir::Function &function, const clang::FunctionDecl *declaration);
 
   std::unique_ptr<clang::MangleContext> mangler;

@@ -94,6 +94,9 @@ struct Parameter {
   Id site = 0;
   Id variable = 0; ///< The local that holds a scalar parameter.
   uint32_t flags = 0;
+  /// In `Module::declarators`. Empty unless it is a user's pointer or record that could be made a
+  /// reference.
+  Range declarators;
 };
 
 struct Argument {
@@ -223,6 +226,9 @@ struct Module {
   std::vector<Field> fields{{}};
   std::vector<Function> functions{{}};
   std::vector<Parameter> parameters;
+  /// The sites where each declaration of a function has a parameter's name, or would have it. None
+  /// for one that cannot be edited, as in a macro.
+  std::vector<Id> declarators;
   std::vector<Argument> arguments;
   std::vector<Block> blocks;
   std::vector<Instruction> instructions;

@@ -16,6 +16,7 @@ template <class AnyModule, class Visit> void forEachTable(AnyModule &module, Vis
   visit(module.fields);
   visit(module.functions);
   visit(module.parameters);
+  visit(module.declarators);
   visit(module.arguments);
   visit(module.blocks);
   visit(module.instructions);
