@@ -55,7 +55,8 @@ enum class Family : uint8_t {
   Ipc,
   Stream,
   Event,
-  Handle, ///< Any other handle, told apart by its type.
+  Handle,   ///< Any other handle, told apart by its type.
+  Declared, ///< An allocator that the settings declare.
 };
 
 enum class Life : uint8_t { Unknown, Live, Freed };

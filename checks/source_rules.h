@@ -95,6 +95,11 @@ struct OwnerCopy {
   SiteId release = kNoSite;
 };
 
+/// A block of the host's allocator, whose only pointer a CUDA allocation goes into.
+struct DisplacedBlock {
+  Pointer pointer;
+};
+
 /// A read of device memory by a copy or a kernel.
 struct DeviceRead {
   std::string_view reader;
@@ -144,6 +149,7 @@ namespace rules {
 Verdict byValueAllocation(const LostInParameter &lost);
 Verdict copiedOwner(const OwnerCopy &copy);
 Verdict launchConfig(const GridCoverage &coverage);
+Verdict leak(const DisplacedBlock &block);
 Verdict memsetValue(const FillValue &fill);
 Verdict misalignedAccess(const AlignedAccess &access);
 Verdict overwrittenResult(const LostResult &lost);

@@ -1,4 +1,5 @@
 #include "checks/rules.h"
+#include "checks/source_rules.h"
 #include "checks/wording.h"
 
 namespace cuvet::rules {
@@ -23,6 +24,15 @@ Verdict leak(const Leak &lost) {
   if (const std::string_view release = deallocatorOf(pointer); !release.empty())
     fault.message += cat("; call ", release, " after its last use");
   return noteOrigin(fault, pointer);
+}
+
+Verdict leak(const DisplacedBlock &block) {
+  Fault fault{.check = Check::Leak,
+              .severity = Severity::Warning,
+              .message = cat("this allocation overwrites the only pointer to a block from ",
+                             block.pointer.allocator,
+                             "; CUDA allocates new memory, so drop the earlier allocation")};
+  return noteOrigin(fault, block.pointer);
 }
 
 } // namespace cuvet::rules

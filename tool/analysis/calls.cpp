@@ -39,6 +39,8 @@ Interpreter::Call Interpreter::callOf(const ir::Instruction &instruction) {
 Term Interpreter::call(State &state, const Call &made) {
   if (!made.callee)
     return callUnknown(state, made);
+  if (made.callee->allocator)
+    return callAllocator(state, made);
   if (made.callee->api && !(routine.is(ir::Function::Device) && !routine.is(ir::Function::Host)))
     return callCuda(state, made);
   const Summary *summary = context.summaries[made.callee - program.routines.data()].get();
@@ -53,9 +55,19 @@ Term Interpreter::callUnknown(State &state, const Call &made) {
     const Type &type = program.types[argument.given.type];
     const bool number = type.kind == ir::TypeKind::Float || (type.kind == ir::TypeKind::Integer &&
                                                              !terms.has(argument.value, HasObject));
+    const bool readOnly = argument.given.flags & ir::Argument::ReadOnly;
+    const bool slot = program.types[type.element].isAddress();
+    if (slot && (argument.given.flags & ir::Argument::Doubtful)) {
+      // It is passed by value, unless it holds nothing that a callee could use.
+      const Term held = memory.load(state, argument.value, kPointerBytes);
+      memory.giveAway(state, held, Scrambled);
+      if (terms.objectOf(terms.split(held).base) && memory.mark(state, held, Released) == kFalse)
+        continue;
+    }
+    if (slot && !readOnly)
+      memory.expose(argument.value);
     if (!number)
-      memory.escape(state, argument.value,
-                    argument.given.flags & ir::Argument::ReadOnly ? Kept : Scrambled);
+      memory.giveAway(state, argument.value, readOnly ? Kept : Scrambled);
   }
   memory.clobber(state);
   clobbers = true;
@@ -101,6 +113,11 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
     const Node &node = summary.terms[term];
     return node.kind == Kind::Parameter ? &made.arguments[node.number] : nullptr;
   };
+  // A function that takes typed pointers takes a count too, unless it says otherwise.
+  const llvm::StringRef size = program.spelling(event.settings[0].site);
+  const bool takesCount = !size.contains_insensitive("byte") &&
+                          !size.contains_insensitive("size") &&
+                          trial.witness.elementOf(program.types[event.uses[0].given.type].element);
   for (Use &use : event.uses) {
     Term base = use.pointer;
     while (summary.terms[base].kind == Kind::Offset)
@@ -108,7 +125,10 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
     if (summary.loads.lookup(base).first != 0)
       event.flags |= Event::Inherited;
     const Argument *argument = parameterOf(use.pointer, event.kind == Event::Access);
-    if (argument && argument->given.site != kNoSite && (use.given.direct || launches)) {
+    // A function that takes `T**` asks for an address, so it is to blame for not following it.
+    const bool asked = argument && (argument->given.flags & ir::Argument::AddressOf) && !launches &&
+                       program.types[program.types[use.given.type].element].isAddress();
+    if (argument && argument->given.site != kNoSite && !asked && (use.given.direct || launches)) {
       // A wrapper that takes void* knows less about the elements than its caller does.
       use.given = argument->given;
     } else if (library) {
@@ -122,7 +142,7 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
                                   : std::array{Event::Width, Event::Value, Event::Direction};
   for (const auto [given, number] : llvm::zip(event.settings, settings))
     if (const Argument *argument = parameterOf(event.numbers[number], false);
-        argument && argument->given.site != kNoSite &&
+        argument && argument->given.site != kNoSite && !(number == Event::Width && takesCount) &&
         program.types[given.type].kind != ir::TypeKind::Float)
       given = argument->given;
   event.forEachOperand([&](Term &operand) { operand = rewrite(operand); });
@@ -156,7 +176,7 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
                         const Event *shape) {
   const llvm::SaveAndRestore side(memory.onDevice, shape != nullptr);
   const size_t objectsBefore = allocations.size();
-  
+
   Rewriter *self = nullptr;
   Rewriter rewrite(summary.terms, terms, [&](Term term) -> std::optional<Term> {
     const Node &node = summary.terms[term];
@@ -197,7 +217,6 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
         object.via = object.family == Family::None ? kNoSite : made.site;
         object.origin = made.callee->is(ir::Function::Library) ? made.site : object.origin;
         memory.adopt(state, copy, {.rest = unknownRun(terms)});
-        
       }
       return shape ? terms.tag(copy, Tag::DeviceView, kNoSite) : copy;
     }
@@ -219,6 +238,7 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
 
   std::vector<Store> stores;
   std::vector<std::tuple<Term, Mark, Term>> marks;
+  llvm::SmallVector<Term> given;
   for (const auto &[base, region] : summary.regions) {
     const Node &node = summary.terms[base];
     const Object *object = summary.terms.objectOf(base);
@@ -231,6 +251,9 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
     for (uint32_t mark = 0; mark < kMarks; ++mark)
       if (region.marks[mark] != kAbsent)
         marks.emplace_back(pointer, static_cast<Mark>(mark), rewrite(region.marks[mark]));
+    // The callee has already accounted for the members that it loaded itself.
+    if (!shape && region.marks[Kept] != kAbsent && !object && summary.loads.lookup(base).first == 0)
+      given.push_back(pointer);
     if (shape) {
       // Many threads write, so only where they do is known.
       const bool writes = wrote(region) || region.rest != kAbsent;
@@ -277,8 +300,14 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
     clobbers = true;
   }
   for (const auto &[pointer, mark, value] : marks)
-    if (mark >= Shared && value != kFalse)
-      memory.escape(state, pointer, mark);
+    if (mark >= Shared && value != kFalse) {
+      if (mark == Scrambled && terms[pointer].kind == Kind::Offset)
+        memory.expose(pointer);
+      if (llvm::is_contained(given, pointer))
+        memory.giveAway(state, pointer, mark);
+      else
+        memory.escape(state, pointer, mark);
+    }
   for (Store &store : stores) {
     if (!store.contents) {
       memory.store(state, store.pointer, store.size, store.value);

@@ -145,7 +145,7 @@ std::optional<Term> Interpreter::callContainer(State &state, const Call &made) {
         element.kind >= ir::TypeKind::Pointer)
       mayWrite(state, argument, Scrambled, false);
   if (!(made.at(0).given.flags & ir::Argument::ReadOnly))
-    replace(elements, copies || sized, unknown());
+    replace(elements, copies || sized || elements == kFalse, unknown());
   return method == "operator=" ? self : terms.symbol();
 }
 
@@ -169,7 +169,7 @@ std::optional<Term> Interpreter::callPointerWrapper(State &state, const Call &ma
   if (name == "thrust::device_reference::operator&" && made.arguments.size() == 2)
     return wraps(made[1], memory.load(state, made[0], kPointerBytes));
   if (name == "std::shared_ptr::shared_ptr" && takesPointer(1)) {
-    memory.escape(state, made[1], Kept);
+    memory.giveAway(state, made[1], Kept);
     return wraps(made[0], made[1]);
   }
   const bool constructs = name == "thrust::device_ptr::device_ptr" && takesPointer(1);

@@ -134,6 +134,11 @@ void Interpreter::allocate(State &state, const Call &made) {
                                 ->types[made.callee->parameters()[*api.find(Role::Out)].type]]
                      .element]
           .size;
+  // Some take cudaMallocHost for a way to pin the block that the pointer already has.
+  if (const Term old = heldAt(state, out); api.family < Family::Stream)
+    if (const Object *block = terms.objectOf(old);
+        block && block->space == Space::Heap && block->family != Family::Container && !block->vague)
+      displaced.push_back({old, made.site});
   access(state, out.value, kAbsent, true, out.given.site, 1, &made);
   memory.store(state, out.value, extent3D != kAbsent || bytes == 0 ? kPointerBytes : bytes, base);
   if (pitchOut.value != kAbsent) {
@@ -170,7 +175,11 @@ void Interpreter::release(State &state, const Call &made, const Argument &pointe
                     .life = Life::Live},
                    "unless it is null, as the test around this call is the wrong way round"}));
   happen(state, std::move(event));
-  markBuffer(state, pointer.value, Released, terms.constant(made.site));
+  // Launching a graph again revives what it allocates.
+  const bool revivable =
+      program.capturesGraphs && made.callee->api && made.callee->api->has(Role::Stream);
+  markBuffer(state, pointer.value, Released,
+             revivable ? terms.symbol() : terms.constant(made.site));
   releases.emplace_back(pointer.value, state.reach);
 }
 

@@ -2,6 +2,8 @@
 
 #include "checks/wording.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace cuvet::analysis {
 
 void Findings::add(SiteId site, const Verdict &verdict) {
@@ -41,6 +43,23 @@ std::vector<Finding> Findings::take() {
   std::vector<Finding> all;
   for (auto &entry : found)
     all.push_back(std::move(entry.second));
+
+  // The outermost function is named, since a lambda has no name of its own.
+  std::vector<Location> starts(all.size());
+  for (const Routine &routine : llvm::drop_begin(program.routines)) {
+    if (!routine.hasBody() || routine.is(ir::Function::Library))
+      continue;
+    Location start = program.locate(routine.unit->site(routine.function->site));
+    const Location end = program.locate(routine.unit->site(routine.blocks().back().site));
+    start.column = 0;
+    for (auto inside = std::ranges::lower_bound(all, start, {}, &Finding::location);
+         inside != all.end() && start.file == end.file && inside->location <= end; ++inside)
+      if (Location &known = starts[inside - all.begin()];
+          inside->function.empty() || start < known) {
+        inside->function = routine.name();
+        known = start;
+      }
+  }
   return all;
 }
 

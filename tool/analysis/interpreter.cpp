@@ -26,7 +26,8 @@ Interpreter::Interpreter(Context &context, RoutineId id)
     : context(context), program(context.program), id(id), routine(program.routines[id]),
       unit(*routine.unit), memory(program, terms, context.members, id),
       trial(program, terms, context.findings),
-      hasCallers(routine.callSites != 0 || routine.is(ir::Function::Device)),
+      hasCallers(routine.callSites != 0 ||
+                 routine.is(ir::Function::Device | ir::Function::StaticDestructor)),
       values(routine.instructions().size(), kAbsent) {}
 
 Term Interpreter::value(ir::Value index) {
@@ -99,7 +100,7 @@ Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
   case Op::Store: {
     const Type &type = program.types[unit.types[instruction.id]];
     if (instruction.a == 0 || instruction.number == 0) {
-      memory.escape(state, b(), Scrambled);
+      memory.giveAway(state, b(), Scrambled);
       return kAbsent;
     }
     access(state, a(), bytes(), true, site, type.alignment);
@@ -212,6 +213,8 @@ Circumstances Interpreter::circumstancesOf(const State &state) const {
 void Interpreter::happen(State &state, Event event) {
   ++steps;
   event.flags |= widened > 0 ? Event::Widened : 0;
+  if (captured)
+    capture(event);
   // Which side a device function's access is on is known only at a launch or in a host function.
   const bool undecided =
       event.kind == Event::Access && !event.is(Event::Launched) && routine.is(ir::Function::Device);

@@ -138,6 +138,9 @@ private:
 
   // Other libraries.
   Term callLibrary(State &state, const Call &call);
+  Term callAllocator(State &state, const Call &call);
+  std::optional<Term> callGraph(State &state, const Call &call);
+  void capture(const Event &event);
   std::optional<Term> callC(State &state, const Call &call);
   std::optional<Term> callIntrinsic(State &state, const Call &call);
   std::optional<Term> callContainer(State &state, const Call &call);
@@ -179,8 +182,12 @@ private:
   uint32_t deviceSwitches = 0;
   SiteId firstAllocation = kNoSite;
   std::vector<Term> allocations;
+  /// The host's own blocks whose pointers a CUDA allocation went over, and where it did.
+  std::vector<std::pair<Term, SiteId>> displaced;
   /// The last release, and the branches that led to it.
   llvm::SmallVector<std::pair<Term, Term>> releases;
+  /// The pointers that the work being captured into a graph uses.
+  std::optional<llvm::SmallVector<Term>> captured;
   std::vector<Event> held;
   llvm::DenseMap<uint64_t, size_t> heldIndex;
   llvm::DenseMap<std::pair<Term, unsigned>, uint32_t> accessCounts;

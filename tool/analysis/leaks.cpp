@@ -73,14 +73,23 @@ std::optional<LostInParameter> Interpreter::lostInParameter(State &state, Term o
 }
 
 void Interpreter::findLeaks(State &state) {
-  if (allocations.empty())
+  if (allocations.empty() && displaced.empty())
     return;
   const llvm::DenseMap<Term, Term> kept = reachable(state);
   const bool isMain = routine.is(ir::Function::Main);
+  const auto whenLost = [&](Term base) {
+    return terms.negate(
+        terms.either(terms.truth(memory.region(state, base).marks[Released]), kept.lookup(base)));
+  };
+  const auto live = [&](Term base) {
+    return trial.witness.pointerOf({.pointer = base, .released = kFalse, .registered = kFalse});
+  };
+  for (const auto &[base, site] : displaced)
+    if (terms.implies(terms.both(state.path, terms.objectOf(base)->exists), whenLost(base)))
+      context.findings.add(site, rules::leak(DisplacedBlock{live(base)}));
   for (const Term base : allocations) {
     const Object object = *terms.objectOf(base);
-    const Term live = terms.negate(terms.truth(memory.region(state, base).marks[Released]));
-    const Term lost = terms.both(live, terms.negate(kept.lookup(base)));
+    const Term lost = whenLost(base);
     const Term made = terms.both(state.path, object.exists);
     if (lost == kFalse || !terms.satisfiable(terms.both(made, lost)))
       continue;
@@ -101,8 +110,7 @@ void Interpreter::findLeaks(State &state) {
     if (end == returns.end() || (!always && (isMain || routine.is(ir::Function::Damaged))))
       continue;
 
-    Pointer pointer =
-        trial.witness.pointerOf({.pointer = base, .released = kFalse, .registered = kFalse});
+    Pointer pointer = live(base);
     const SiteId site = object.via != kNoSite ? object.via : object.origin;
     if (std::optional<LostInParameter> inParameter = lostInParameter(state, base);
         inParameter && always) {

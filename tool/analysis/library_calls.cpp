@@ -67,7 +67,7 @@ void Interpreter::mayWrite(State &state, const Argument &argument, Mark level, b
   const Object *object = terms.objectOf(terms.split(argument.value).base);
   if (!single || (object && object->space == Space::Device)) {
     if (!opaque || level > Shared)
-      memory.escape(state, argument.value, writes ? level : std::min(level, Kept));
+      memory.giveAway(state, argument.value, writes ? level : std::min(level, Kept));
     if (writes && level != Scrambled)
       memory.fill(state, argument.value, kAbsent, unknownRun(terms));
     return;
@@ -277,9 +277,35 @@ void Interpreter::useIterators(State &state, const Call &made) {
       access(state, pointer->value, kAbsent, false, made.site, 1, &made, &pointer->given);
 }
 
+/// A function that the settings declare. What it frees is of its own family, and no other's.
+Term Interpreter::callAllocator(State &state, const Call &made) {
+  const Allocator &allocator = *made.callee->allocator;
+  const std::span<const ir::Parameter> parameters = made.callee->parameters();
+  const size_t first = !parameters.empty() && (parameters[0].flags & ir::Parameter::This);
+  if (made.name() != allocator.function) {
+    release(state, made, made.at(first + allocator.freed), Family::Declared);
+    return statusOf(made);
+  }
+  const bool owned = !allocator.deallocator.empty();
+  const Term base =
+      newObject(state, made, allocator.space, owned ? Family::Declared : Family::Unknown,
+                allocator.size ? made[first + *allocator.size] : kAbsent, unknownRun(terms));
+  // It may hand out cleared memory, and it may fail.
+  memory.setMark(state, base, Shared, kTrue);
+  const Term status = terms.symbol(Kind::Status);
+  terms.objectOf(base)->exists = terms.both(state.reach, terms.equal(status, kFalse));
+  if (owned && allocator.space != Space::Heap)
+    allocations.push_back(base);
+  if (!allocator.out)
+    return base;
+  memory.store(state, made[first + *allocator.out], kPointerBytes, base);
+  return status;
+}
+
 Term Interpreter::callLibrary(State &state, const Call &made) {
-  for (const auto model : {&Interpreter::callC, &Interpreter::callIntrinsic,
-                           &Interpreter::callContainer, &Interpreter::callPointerWrapper})
+  for (const auto model :
+       {&Interpreter::callC, &Interpreter::callIntrinsic, &Interpreter::callGraph,
+        &Interpreter::callContainer, &Interpreter::callPointerWrapper})
     if (const std::optional<Term> result = (this->*model)(state, made))
       return *result;
 

@@ -207,10 +207,17 @@ Term Memory::loadFrom(State &state, const Address &address, int64_t size) {
     return terms.symbol();
   const Region &source = region(state, address.base);
   const std::optional<int64_t> offset = knownOffset(terms, address);
+  const bool kept = source.marks[Kept] == kTrue;
+  Term value = kAbsent;
   if (offset && (source.find(*offset, size) ||
                  !source.spreadOver({.first = *offset, .size = size, .window = size})))
-    return source.get(terms, *offset, size);
-  return gather(state, source, address.offset, size);
+    value = source.get(terms, *offset, size);
+  else
+    value = gather(state, source, address.offset, size);
+  // Once track of a variable's address is lost, a store that sets it may have been missed.
+  const Node loaded = terms[value];
+  const bool blank = loaded.kind == Kind::Unset || (loaded.kind == Kind::Constant && loaded.a != kNoSite);
+  return blank && kept ? terms.symbol() : value;
 }
 
 Term Memory::load(State &state, Term pointer, int64_t size) {
@@ -344,11 +351,22 @@ void Memory::setMark(State &state, Term pointer, Mark which, Term value) {
 }
 
 void Memory::escape(State &state, Term value, Mark level) {
-  if (level == Scrambled)
-    if (const FieldId field = fieldAt.lookup(value))
-      members[field].mixed = members[field].kept = true;
   llvm::SmallDenseSet<Term, 8> seen;
   escape(state, value, level, seen);
+}
+
+void Memory::giveAway(State &state, Term value, Mark level) {
+  if (level >= Kept)
+    forEachTarget(value, [&](const Address &address, Term) {
+      for (const FieldId field : heldBy.lookup(address.base))
+        members[field].kept = true;
+    });
+  escape(state, value, level);
+}
+
+void Memory::expose(Term address) {
+  if (const FieldId field = fieldAt.lookup(address))
+    members[field].mixed = members[field].kept = true;
 }
 
 void Memory::escape(State &state, Term value, Mark level, llvm::SmallDenseSet<Term, 8> &seen) {
@@ -362,9 +380,6 @@ void Memory::escape(State &state, Term value, Mark level, llvm::SmallDenseSet<Te
         escape(state, node.a, node.kind == Kind::Bytes ? std::min(level, Kept) : level, seen);
       return false;
     }
-    if (level >= Kept)
-      for (const FieldId field : heldBy.lookup(part))
-        members[field].kept = true;
     const bool tracked = (node.traits & (HasInput | HasObject)) || slots.contains(part);
     const Object *object = terms.objectOf(part);
     if (!isBase(node) || !tracked || (node.kind == Kind::Initial && node.b != kPointerBytes) ||
@@ -404,7 +419,12 @@ void Memory::settle(State &state) {
   while (!terms.lost.empty()) {
     const Term value = terms.lost.back();
     terms.lost.pop_back();
-    if (terms.has(value, HasObject | HasInput) || heldBy.contains(value))
+    if (terms[value].kind == Kind::Offset)
+      expose(value);
+    // An object is lost along with whatever held it, but an input was loaded to be used.
+    if (terms[value].kind == Kind::Initial)
+      giveAway(state, value, onDevice ? Shared : Kept);
+    else if (terms.has(value, HasObject | HasInput))
       escape(state, value, onDevice ? Shared : Kept);
   }
 }

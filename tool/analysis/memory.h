@@ -53,6 +53,10 @@ public:
   void setMark(State &state, Term pointer, Mark which, Term value);
   /// Sets `Shared`, `Kept` or `Scrambled`, and the ones before it, on all that a value leads to.
   void escape(State &state, Term value, Mark level);
+  /// The same for a value that the program itself gives away, so that its member may not own it.
+  void giveAway(State &state, Term value, Mark level);
+  /// The address of a member goes where anything may be stored in it.
+  void expose(Term address);
   /// Unknown code runs: it may change the globals, and whatever it was given before.
   void clobber(State &state);
   /// Keeps what the terms have lost track of since the last call.
@@ -87,6 +91,7 @@ private:
   Term gather(State &state, const Region &region, Term offset, int64_t size);
   void scatter(Region &region, Term offset, int64_t size, Term value);
   Term generalize(State &state, Term before, Term after);
+  void lose(State &state, Term value);
   Term sibling(State &state, llvm::ArrayRef<Term> values);
   bool outOfSight(const State &state, Term base);
   void escape(State &state, Term value, Mark level, llvm::SmallDenseSet<Term, 8> &seen);

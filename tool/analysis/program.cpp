@@ -73,7 +73,7 @@ bool isCudaLibrary(const Routine &routine) {
 
 } // namespace
 
-Program::Program(std::vector<ir::Module> modules) {
+Program::Program(std::vector<ir::Module> modules, std::span<const Allocator> allocators) {
   SiteId sites = 0;
   for (ir::Module &module : modules) {
     Unit &unit = units.emplace_back(Unit{.module = std::move(module), .firstSite = sites});
@@ -83,7 +83,7 @@ Program::Program(std::vector<ir::Module> modules) {
     linkFields(unit);
   }
   linkGlobals();
-  linkRoutines();
+  linkRoutines(allocators);
   linkCalls();
 }
 
@@ -154,7 +154,7 @@ void Program::linkGlobals() {
     }
 }
 
-void Program::linkRoutines() {
+void Program::linkRoutines(std::span<const Allocator> allocators) {
   std::map<uint64_t, RoutineId> byFingerprint;
   std::array<llvm::StringMap<RoutineId>, 2> definitions; // Of the host pass, and of the device's.
   for (Unit &unit : units) {
@@ -166,6 +166,10 @@ void Program::linkRoutines() {
       if (added) {
         Routine &routine = routines.emplace_back(Routine{&unit, &function});
         routine.api = routine.is(ir::Function::Library) ? findApi(routine.name()) : nullptr;
+        for (const Allocator &allocator : allocators)
+          if (routine.name() == allocator.function ||
+              (routine.name() == allocator.deallocator && !allocator.deallocator.empty()))
+            routine.allocator = &allocator;
       }
       unit.routines[id] = entry->second;
       if (function.key != 0 && function.blocks.size != 0)
@@ -197,7 +201,8 @@ void Program::linkCalls() {
   for (RoutineId id = 1; id < routines.size(); ++id) {
     Routine &routine = routines[id];
     routine.calledIndirectly |= routine.is(ir::Function::Virtual);
-    routine.usesCuda = isCudaLibrary(routine) || routine.is(ir::Function::Kernel);
+    routine.usesCuda =
+        isCudaLibrary(routine) || routine.allocator || routine.is(ir::Function::Kernel);
     if (routine.onDevice != 0)
       routine.callees.push_back(routine.onDevice);
     for (const ir::Instruction &instruction : routine.instructions()) {
@@ -213,6 +218,7 @@ void Program::linkCalls() {
       callee.calledIndirectly |= op == Op::Function;
       callee.callSites += op == Op::Call || op == Op::Launch;
       registersMemory |= callee.api && callee.api->effect == Effect::Register;
+      capturesGraphs |= callee.name().find("StreamBeginCapture") != std::string_view::npos;
       setsAttributes |= callee.name().find("SetAttribute") != std::string_view::npos;
       routine.callees.push_back(routine.unit->routines[instruction.id]);
     }

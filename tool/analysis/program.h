@@ -5,7 +5,7 @@
 #pragma once
 
 #include "checks/api.h"
-#include "checks/finding.h"
+#include "checks/settings.h"
 #include "tool/ir/module.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -62,6 +62,8 @@ struct Routine {
   const Unit *unit = nullptr;
   const ir::Function *function = nullptr;
   const Api *api = nullptr;
+  /// The entry of the settings whose allocating or freeing function this is.
+  const Allocator *allocator = nullptr;
   RoutineId onDevice = 0; ///< The device pass's form of a kernel.
   uint32_t callSites = 0;
   bool calledIndirectly = false;
@@ -80,7 +82,7 @@ struct Routine {
 
 class Program {
 public:
-  explicit Program(std::vector<ir::Module> modules);
+  Program(std::vector<ir::Module> modules, std::span<const Allocator> allocators);
 
   /// The routines that use CUDA and those that they call, each after its callees.
   std::vector<RoutineId> bottomUp() const;
@@ -93,6 +95,7 @@ public:
   std::vector<Field> fields{{}};
   std::vector<Routine> routines{{}};
   bool registersMemory = false;
+  bool capturesGraphs = false;
   bool setsAttributes = false; ///< A kernel may have been allowed more shared memory.
   bool runsBeforeMain = false;
 
@@ -101,7 +104,7 @@ private:
   void linkTypes(Unit &unit);
   void linkFields(Unit &unit);
   void linkGlobals();
-  void linkRoutines();
+  void linkRoutines(std::span<const Allocator> allocators);
   void linkCalls();
 
   std::deque<Unit> units;

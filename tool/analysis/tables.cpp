@@ -19,7 +19,39 @@ Footprint footprintOf(const Cell &cell) {
   return {.first = cell.offset, .size = cell.size, .window = cell.size};
 }
 
+/// A pointer that stands for any of several into one variable, as in a table of its members.
+Term withinOneBase(Terms &terms, llvm::ArrayRef<Term> values) {
+  const Term base = terms.split(values.front()).base;
+  const Object *object = terms.objectOf(base);
+  llvm::SmallVector<int64_t> offsets;
+  for (const Term value : values)
+    if (const Address address = terms.split(value);
+        address.base == base && address.tags.empty() && terms.has(address.offset, IsConstant))
+      offsets.push_back(terms[address.offset].number);
+  if (offsets.size() != values.size() || llvm::all_equal(offsets) ||
+      !(object ? isPageable(object->space) : terms.has(base, HasInput)))
+    return kAbsent;
+  const auto [first, last] = std::ranges::minmax(offsets);
+  int64_t stride = 0;
+  for (const int64_t offset : offsets)
+    stride = std::gcd(stride, offset - first);
+  return terms.offset(terms.offsetBy(base, first),
+                      terms.build({.kind = Kind::Index,
+                                   .a = terms.multiply(terms.symbol(), terms.constant(stride)),
+                                   .number = last - first + stride}));
+}
+
 } // namespace
+
+/// What a lost pointer points to may now be written unseen, which matters if it is a variable.
+void Memory::lose(State &state, Term value) {
+  terms.lost.push_back(value);
+  forEachTarget(value, [&](const Address &address, Term) {
+    const Object *object = terms.objectOf(address.base);
+    if (!onDevice && object && object->family == Family::None && isPageable(object->space))
+      escape(state, address.base, Scrambled);
+  });
+}
 
 /// An object that stands for any of those that the values point to, if they are all of one kind.
 Term Memory::sibling(State &state, llvm::ArrayRef<Term> values) {
@@ -28,7 +60,6 @@ Term Memory::sibling(State &state, llvm::ArrayRef<Term> values) {
   bool alike = true;
   bool sameShape = true;
   for (const Term value : values) {
-    terms.lost.push_back(value);
     forEachTarget(value, [&](const Address &address, Term) {
       if (isBlank(terms, address.base))
         return;
@@ -98,6 +129,10 @@ Term Memory::gather(State &state, const Region &source, Term offset, int64_t siz
     return terms.symbol();
   // The caller's pointers that are still in the table may be the one that was loaded.
   terms.lost.push_back(run);
+  if (const Term within = exact && !values.empty() ? withinOneBase(terms, values) : kAbsent; within != kAbsent)
+    return within;
+  for (const Term value : values)
+    lose(state, value);
   const Term made = sibling(state, values);
   return exact ? made : terms.symbol();
 }
@@ -156,10 +191,8 @@ Term Memory::generalize(State &state, Term before, Term after) {
     const int64_t stride = std::max<int64_t>(std::gcd(step.first, step.stride), 1);
     return terms.offset(after, terms.multiply(terms.symbol(), terms.constant(stride)));
   }
-  if (terms.has(after, HasObject))
-    return sibling(state, {before, after});
-  terms.lost.insert(terms.lost.end(), {before, after});
-  return terms.symbol();
+  terms.lost.push_back(after);
+  return terms.has(after, HasObject) ? sibling(state, {before, after}) : terms.symbol();
 }
 
 void Memory::forgetChanges(State &state, const State &before, const State &after) {

@@ -280,7 +280,7 @@ Term Terms::tag(Term pointer, Tag tag, SiteId site, SiteId other) {
     return select(node.a, this->tag(node.b, tag, site, other), this->tag(node.c, tag, site, other));
   if (tag == Tag::Uploaded || tag == Tag::Downloaded) {
     if (node.kind == Kind::Tag && node.b <= static_cast<uint32_t>(Tag::Downloaded))
-      return node.b == static_cast<uint32_t>(tag) ? this->tag(node.a, tag, site) : node.a;
+      return this->tag(node.a, tag, site);
     const Kind base = nodes[split(pointer).base].kind;
     const bool mayPoint = base == Kind::Object || base == Kind::Parameter || base == Kind::Bytes ||
                           base == Kind::Initial;

@@ -153,6 +153,11 @@ Verdict Witness::examineSize(const Event &event, size_t operand) {
   if (object && sizing.element && !allocation && event.unit == 1 && address.offset == kFalse &&
       !terms.has(size, HasUnits) && event.numbers[Event::Rows] == kTrue)
     sizing.countsElements = isMultiple(object->extent, size, sizing.element->size);
+  // A vector's length lies just after its buffer's address.
+  if (const Node buffer = terms[address.base]; buffer.kind == Kind::Initial && event.unit == 1 &&
+      (terms.findTag(address, Tag::InHostContainer) || terms.findTag(address, Tag::InDeviceContainer)))
+    sizing.countsElements = isMultiple(
+        size, terms.build(Kind::Initial, terms.offsetBy(buffer.a, kPointerBytes), kPointerBytes), 1);
   // The whole of the other operand is the right size, whatever this one holds.
   if (const Object *other = terms.objectOf(terms.split(event.uses[1 - operand].pointer).base);
       other && isMultiple(other->extent, size, 1))

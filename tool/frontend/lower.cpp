@@ -148,6 +148,7 @@ private:
 } // namespace
 
 ir::Module lower(Sema &sema, bool devicePass, llvm::ArrayRef<SourceLocation> errors) {
+
   ir::Module module{.devicePass = devicePass};
   Tables tables(sema.getASTContext(), module);
   Finder(tables).visitScope(sema.getASTContext().getTranslationUnitDecl());

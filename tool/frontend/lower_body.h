@@ -92,9 +92,11 @@ private:
   void initialize(ir::Value address, clang::QualType type, const clang::Expr *initializer);
   ir::Value evaluateList(const clang::Expr *list);
   ir::Value evaluateConstruct(const clang::CXXConstructExpr *construct);
+  ir::Value evaluateInherited(const clang::CXXInheritedCtorInitExpr *construct);
   ir::Value allocate(const clang::CXXNewExpr *expression);
   void copyRecord(ir::Value to, ir::Value from, const clang::CXXRecordDecl *record, ir::Id site);
   void noteClone(ir::Value copy, const clang::CXXMethodDecl *method, const clang::Expr *where);
+  void noteClone(ir::Value copy, const clang::CXXRecordDecl *record, const clang::Expr *where);
   void destroy(ir::Value address, clang::QualType type, ir::Id site);
   ir::Id liveFlag(const clang::CXXBindTemporaryExpr *temporary);
 

@@ -86,8 +86,12 @@ ir::Value BodyLowering::emitCall(ir::Id callee, llvm::ArrayRef<ir::Argument> arg
 ir::Value BodyLowering::callUnknown(const Stmt *statement, ir::Id callee) {
   llvm::SmallVector<ir::Argument> arguments;
   for (const Stmt *child : statement->children())
-    if (const auto *operand = dyn_cast_or_null<Expr>(child))
+    if (const auto *operand = dyn_cast_or_null<Expr>(child)) {
       arguments.push_back(argument(operand));
+      // An assignment, unlike a call, starts with what it changes.
+      if (isa<RecoveryExpr, CallExpr>(statement) && arguments.size() > 1 && operand->isGLValue())
+        arguments.back().flags |= ir::Argument::Doubtful;
+    }
   emitCall(callee, arguments, tables.site(statement->getSourceRange()));
   return kUnknown;
 }
@@ -139,6 +143,12 @@ ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
     noteClone(arguments[0].value, method, call);
     return arguments[0].value;
   }
+  if (method && method->getIdentifier() && method->getName() == "push_back" &&
+      tables.isLibrary(method) && arguments.size() == 2)
+    if (const CXXRecordDecl *element = call->getArg(0)->getType()->getAsCXXRecordDecl();
+        element && element->hasDefinition() && !element->hasUserDeclaredCopyConstructor() &&
+        !element->hasUserDeclaredMoveConstructor())
+      noteClone(arguments[1].value, element, call->getArg(0));
   if (isa_and_nonnull<CXXDestructorDecl>(method) && method->isTrivial())
     return kUnknown;
 

@@ -181,6 +181,8 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
     return evaluateCall(call);
   if (const auto *construct = dyn_cast<CXXConstructExpr>(expression))
     return evaluateConstruct(construct);
+  if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(expression))
+    return evaluateInherited(inherited);
   if (isa<InitListExpr, CXXParenListInitExpr, LambdaExpr, CXXStdInitializerListExpr>(expression))
     return evaluateList(expression);
   if (isa<CXXThisExpr>(expression))
@@ -381,6 +383,8 @@ ir::Value BodyLowering::evaluateCast(const CastExpr *cast) {
   case CK_IntegralToFloating:
   case CK_FloatingCast:
     return value(source);
+  case CK_Dependent:
+    return callUnknown(cast, 0);
   case CK_FloatingToBoolean:
   case CK_ToVoid:
     return kUnknown;

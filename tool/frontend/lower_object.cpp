@@ -271,9 +271,13 @@ void BodyLowering::noteClone(ir::Value copy, const CXXMethodDecl *method, const 
   const bool copies =
       constructor ? constructor->isCopyOrMoveConstructor()
                   : method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator();
-  const CXXDestructorDecl *destructor = method->getParent()->getDestructor();
-  if (copies && method->isDefaulted() && destructor && !destructor->isTrivial() &&
-      !tables.isLibrary(destructor) && !function->isDefaulted())
+  if (copies && method->isDefaulted() && !function->isDefaulted())
+    noteClone(copy, method->getParent(), where);
+}
+
+void BodyLowering::noteClone(ir::Value copy, const CXXRecordDecl *record, const Expr *where) {
+  const CXXDestructorDecl *destructor = record->getDestructor();
+  if (destructor && !destructor->isTrivial() && !tables.isLibrary(destructor))
     emit({.a = copy,
           .id = tables.function(destructor),
           .site = tables.site(where),
@@ -314,6 +318,17 @@ ir::Value BodyLowering::evaluateConstruct(const CXXConstructExpr *construct) {
     emitCall(tables.function(constructor), arguments, site);
   }
   noteClone(object, constructor, construct);
+  return object;
+}
+
+/// A constructor that `using` brought in passes its own parameters on.
+ir::Value BodyLowering::evaluateInherited(const CXXInheritedCtorInitExpr *construct) {
+  const ir::Value object = slot(construct);
+  llvm::SmallVector<ir::Argument> arguments{{.value = object}};
+  for (unsigned index = 1; index <= function->getNumParams(); ++index)
+    arguments.push_back({.value = emit({.number = index, .op = Op::Parameter}),
+                         .type = tables.type(function->getParamDecl(index - 1)->getType())});
+  emitCall(tables.function(construct->getConstructor()), arguments, tables.site(construct));
   return object;
 }
 

@@ -88,6 +88,18 @@ std::optional<int64_t> initialValue(const VarDecl *definition) {
   return std::nullopt;
 }
 
+/// A library may name a template's parameters only where it defines it.
+llvm::StringRef nameOf(const ParmVarDecl *parameter, const FunctionDecl *function) {
+  const FunctionTemplateDecl *pattern = function->getPrimaryTemplate();
+  if (parameter->getIdentifier() || !pattern)
+    return parameter->getName();
+  const unsigned index = parameter->getFunctionScopeIndex();
+  for (const FunctionDecl *other : pattern->getTemplatedDecl()->redecls())
+    if (index < other->getNumParams() && other->getParamDecl(index)->getIdentifier())
+      return other->getParamDecl(index)->getName();
+  return {};
+}
+
 uint32_t sideOf(const FunctionDecl *function) {
   if (function->hasAttr<CUDAGlobalAttr>())
     return ir::Function::Kernel | ir::Function::Device;
@@ -349,7 +361,7 @@ void Tables::addParameters(ir::Function &function, const FunctionDecl *declarati
     module.parameters.push_back(
         {.name = text("this"), .type = type(method->getThisType()), .flags = Flag::This});
   for (const ParmVarDecl *parameter : declaration->parameters()) {
-    ir::Parameter entry{.name = text(parameter->getName()), .type = type(parameter->getType())};
+    ir::Parameter entry{.name = text(nameOf(parameter, declaration)), .type = type(parameter->getType())};
     if (parameter->getType()->isReferenceType())
       entry.flags = Flag::Reference;
     if (parameter->getType()->isRecordType())

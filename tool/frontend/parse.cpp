@@ -2,6 +2,7 @@
 
 #include "tool/frontend/compiler.h"
 #include "tool/frontend/lower.h"
+#include "tool/frontend/lower_templates.h"
 #include "tool/frontend/spaces.h"
 
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -43,6 +44,8 @@ public:
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
     errors.audit(context);
+    if (!devicePass && errors.locations().empty())
+      instantiateUnused(compiler.getSema());
     restoreSpaces(context);
     pass.module = lower(compiler.getSema(), devicePass, errors.locations());
     // The worker is about to exit, unless a device pass follows and needs the room.

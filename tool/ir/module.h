@@ -106,6 +106,7 @@ struct Argument {
     AddressOfElement = 4, ///< Written `&x[i]`.
     Record = 8,           ///< The address of a record that is passed by value.
     Callable = 16,
+    Doubtful = 32, ///< A variable in a call that has errors, which may take its value or itself.
   };
   Value value = 0;
   Id site = 0;

@@ -1,0 +1,63 @@
+// RUN: %verify %kernels/kernel-out-of-bounds
+// RUN: %verify %s --ignore leak,unchecked-call,unchecked-launch
+
+__global__ void unguarded(int *out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
+__global__ void guarded(int *out, int count) {
+  const int index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index >= count)
+    return;
+  out[index] = 1;
+}
+__global__ void neighbour(int *values, int step) {
+  values[threadIdx.x] = values[(int)threadIdx.x + step]; // note: the access is here
+}
+__global__ void tile(int *out) {
+  __shared__ int staged[32];
+  staged[threadIdx.x] = 1;
+  out[threadIdx.x] = staged[0];
+}
+__global__ void local(int *out) {
+  int window[4] = {};
+  window[threadIdx.x] = 1;
+  out[0] = window[0];
+}
+__global__ void plane(int *out, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height)
+    out[y * width + x] = 1;
+}
+__global__ void strided(int *out, int count) {
+  for (int index = threadIdx.x; index <= count; index += blockDim.x)
+    out[index] = 1;
+}
+static int *make(int count) {
+  int *device;
+  cudaMalloc(&device, count * sizeof(int));
+  cudaMemset(device, 0, count * sizeof(int));
+  return device;
+}
+
+void wrong() {
+  unguarded<<<2, 64>>>(make(100)); // expect: kernel-out-of-bounds: thread 63 of block 1
+  guarded<<<2, 64>>>(make(100), 101); // expect: kernel-out-of-bounds
+  neighbour<<<1, 32>>>(make(32), 1); // expect: kernel-out-of-bounds: reads past the end
+  neighbour<<<1, 32>>>(make(32), -1); // expect: kernel-out-of-bounds: before the start
+  tile<<<1, 64>>>(make(64)); // expect: kernel-out-of-bounds
+  local<<<1, 8>>>(make(1)); // expect: kernel-out-of-bounds
+  plane<<<dim3(2, 2), dim3(8, 8)>>>(make(100), 10, 11); // expect: kernel-out-of-bounds
+  strided<<<1, 32>>>(make(100), 100); // missed: kernel-out-of-bounds
+}
+void anyLength(int count) {
+  guarded<<<(count + 256) / 256, 256>>>(make(count), count + 1); // missed: kernel-out-of-bounds
+}
+
+// Silent.
+void right(int count) {
+  unguarded<<<2, 64>>>(make(128));
+  guarded<<<2, 64>>>(make(100), 100);
+  guarded<<<(count + 63) / 64, 64>>>(make(count), count);
+  neighbour<<<1, 32>>>(make(34) + 1, -1);
+  tile<<<1, 32>>>(make(32));
+  plane<<<dim3(2, 2), dim3(8, 8)>>>(make(100), 10, 10);
+  strided<<<1, 32>>>(make(100), 99);
+}

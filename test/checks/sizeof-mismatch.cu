@@ -1,0 +1,36 @@
+// RUN: %verify %kernels/sizeof-mismatch
+// RUN: %verify %s --ignore leak,unchecked-call,unchecked-launch
+
+struct Particle { float x, y, z; int id; };
+
+void wrong(const double *host, int count) {
+  float *values;
+  double *prices;
+  Particle *particles;
+  float **rows;
+  cudaMalloc(&values, count * sizeof(values)); // expect: sizeof-mismatch: units of 'float*'
+  cudaMalloc(&prices, count * sizeof(float)); // expect: sizeof-mismatch: use sizeof(double)
+  cudaMalloc(&particles, count * sizeof(Particle *)); // expect: sizeof-mismatch
+  cudaMalloc(&rows, count * sizeof(float)); // expect: sizeof-mismatch
+}
+void copyOfPointer(float *device, const float *host) {
+  cudaMemcpy(device, host, sizeof host, cudaMemcpyHostToDevice); // expect: sizeof-mismatch
+}
+void copyOfOtherType(double *device, const double *host, int count) {
+  cudaMemcpy(device, host, count * sizeof(float), cudaMemcpyHostToDevice); // expect: sizeof-mismatch
+}
+
+// Silent: vectors of the element, types of one size, and bytes.
+void right(int count) {
+  float *values, *same;
+  float2 *pairs;
+  double *halves;
+  unsigned char *bytes;
+  Particle **table;
+  cudaMalloc(&values, count * sizeof(float4));
+  cudaMalloc(&same, count * sizeof(int));
+  cudaMalloc(&pairs, 2 * count * sizeof(float));
+  cudaMalloc(&halves, count * 2 * sizeof(float));
+  cudaMalloc(&bytes, count * sizeof(double));
+  cudaMalloc(&table, count * sizeof(void *));
+}

@@ -1,0 +1,43 @@
+// RUN: %verify %kernels/unchecked-call
+// RUN: %verify %s --ignore leak,unchecked-launch
+#include <cuda.h>
+
+void report(cudaError_t);
+static cudaError_t clear(void *device) { return cudaMemset(device, 0, 64); }
+
+void dropped(void *device, CUdeviceptr address) {
+  cudaMemset(device, 0, 64); // expect: unchecked-call: cudaMemset is dropped
+  cuMemsetD8(address, 0, 64); // expect: unchecked-call
+  clear(device); // expect: unchecked-call
+}
+cudaError_t overwritten(void *device) {
+  cudaError_t status = cudaMemset(device, 0, 64); // expect: unchecked-call: stored in 'status'
+  status = cudaDeviceSynchronize();
+  return status;
+}
+
+// Silent.
+int checked(void *device) {
+  report(cudaMemset(device, 0, 64));
+  (void)cudaMemset(device, 0, 64);
+  cudaError_t status;
+  if ((status = cudaMemset(device, 0, 64)) != cudaSuccess) {
+    cudaGetLastError();
+    return 1;
+  }
+  int failures = cudaMemset(device, 0, 64);
+  failures |= cudaMemset(device, 0, 64);
+  return failures;
+}
+#define POLL() report(cudaGetLastError())
+void polled(void *device) {
+  cudaMemset(device, 0, 64);
+  cudaMemset(device, 1, 64);
+  POLL();
+}
+static cudaError_t passOn(cudaError_t status) {
+  if (status != cudaSuccess)
+    exit(1);
+  return status;
+}
+void checkerThatReturns(void *device) { passOn(cudaMemset(device, 0, 64)); }

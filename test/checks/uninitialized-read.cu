@@ -1,0 +1,42 @@
+// RUN: %verify %kernels/uninitialized-read
+// RUN: %verify %s --ignore leak,unchecked-call,unchecked-launch
+
+__global__ void fill(int *out) { out[threadIdx.x] = 1; }
+__global__ void copy(const int *in, int *out) { out[threadIdx.x] = in[threadIdx.x]; }
+__global__ void add(int *sums) { sums[threadIdx.x] += 1; }
+__global__ void clearThenAdd(int *sums) {
+  sums[threadIdx.x] = 0;
+  sums[threadIdx.x] += 1;
+}
+__global__ void blend(int *out, int weight) {
+  out[threadIdx.x] = weight == 0 ? 1 : weight * out[threadIdx.x];
+}
+static int *make() {
+  int *device;
+  cudaMalloc(&device, 128);
+  return device;
+}
+
+void wrong(int *host, int *out) {
+  cudaMemcpy(host, make(), 128, cudaMemcpyDeviceToHost); // expect: uninitialized-read
+  copy<<<1, 32>>>(make(), out); // expect: uninitialized-read
+  add<<<1, 32>>>(make()); // expect: uninitialized-read
+}
+
+// Silent: something writes it first, or may.
+void prepare(int *);
+__device__ int total;
+__global__ void count() { atomicAdd(&total, 1); }
+void right(int *host, int *out, bool upload) {
+  int *filled = make(), *elsewhere = make(), *maybe = make();
+  fill<<<1, 32>>>(filled);
+  copy<<<1, 32>>>(filled, out);
+  clearThenAdd<<<1, 32>>>(make());
+  blend<<<1, 32>>>(make(), 0);
+  prepare(elsewhere);
+  add<<<1, 32>>>(elsewhere);
+  if (upload)
+    cudaMemcpy(maybe, host, 128, cudaMemcpyHostToDevice);
+  add<<<1, 32>>>(maybe);
+  count<<<1, 32>>>();
+}

@@ -1,0 +1,15 @@
+// Instantiates what a file's templates leave unused, since only instances can be analysed.
+#pragma once
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace cuvet::frontend {
+
+/// A template of the main file that has no instance gets one for `float`, if it takes only types.
+/// Each instance of a user's class gets its destructor, and in the main file its other methods too.
+/// Whatever does not compile that way is dropped in silence.
+void instantiateUnused(clang::Sema &sema);
+
+} // namespace cuvet::frontend
