@@ -29,6 +29,7 @@ path = os.pathsep.join(
         f"{site['llvm']}/bin",
         f"{site['llvm']}/libexec/llvm",
         f"{site['cuda']}/bin",
+        f"{tests.parent}/.deps/editors/bin",
         config.environment["PATH"],
     ]
 )
@@ -43,6 +44,7 @@ config.substitutions += [
     ("%cuvet", f"'{build}/bin/cuvet'"),
     ("%build", f"'{build}'"),
     ("%kernels", f"'{tests.parent}/kernels'"),
+    ("%repository", f"'{tests.parent}'"),
     ("%toolkit", f"'{site['cuda']}'"),
 ]
 
@@ -52,7 +54,10 @@ def has_gpu():
     return smi and b"GPU " in subprocess.run([smi, "-L"], capture_output=True, check=False).stdout
 
 
-if shutil.which("nvcc", path=path):
-    config.available_features.add("nvcc")
+for program in ("nvcc", "nvim", "actionlint", "pre-commit", "npm", "cmake", "dpkg-deb"):
+    if shutil.which(program, path=path):
+        config.available_features.add(program)
+if (tests.parent / ".deps/sarif-schema.json").exists():
+    config.available_features.add("sarif-schema")
 if has_gpu():
     config.available_features.add("gpu")

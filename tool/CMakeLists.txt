@@ -3,6 +3,7 @@ add_subdirectory(ir)
 add_subdirectory(project)
 add_subdirectory(frontend)
 add_subdirectory(analysis)
+add_subdirectory(fix)
 add_subdirectory(lint)
 
 find_package(CLI11 REQUIRED)

@@ -26,8 +26,10 @@ Verdict mismatchedFree(const Release &release) {
     fault.message = cat(release.call, " cannot release ", pointer.name, ", ", describe(pointer));
     if (!pointer.allocator.empty())
       fault.message += cat(" from ", pointer.allocator);
-    if (const std::string_view right = deallocatorOf(pointer); !right.empty())
-      fault.message += cat("; use ", right);
+    // This replaces the function, not the operand, and so is for a fix to place.
+    fault.replacement = deallocatorOf(pointer);
+    if (!fault.replacement.empty())
+      fault.message += cat("; use ", fault.replacement);
     else if (pointer.family == Family::Container)
       fault.message += "; its owner releases it";
   } else if (pointer.offset.value_or(0) != 0) {

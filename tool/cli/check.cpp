@@ -1,9 +1,13 @@
+#include "checks/patterns.h"
 #include "checks/wording.h"
 #include "tool/cli/commands.h"
 #include "tool/cli/parsing.h"
+#include "tool/cli/paths.h"
+#include "tool/lint/history.h"
 #include "tool/lint/lint.h"
 #include "tool/project/files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -22,32 +26,19 @@ struct CheckOptions {
   Selection selection;
   Output output;
   std::string dump;
-};
-
-/// Shows the paths under the current folder as the user would type them.
-class Paths {
-public:
-  Paths() {
-    if (!llvm::sys::fs::real_path(".", here) && !here.ends_with("/"))
-      here += '/';
-  }
-
-  std::string shorten(llvm::StringRef text) const {
-    std::string shorter;
-    for (size_t at = 0; here.size() > 1 && (at = text.find(here)) != llvm::StringRef::npos;
-         text = text.drop_front(at + here.size()))
-      shorter += text.take_front(at + (at == 0 || text[at - 1] == ' ' ? 0 : here.size()));
-    return shorter + text.str();
-  }
-
-private:
-  llvm::SmallString<256> here;
+  std::optional<std::string> baseline;
+  std::string newBaseline;
+  std::optional<std::string> revision;
+  bool fix = false;
+  bool dryRun = false;
 };
 
 void showProgress(size_t done, size_t total, const std::string &file) {
   const size_t columns = llvm::sys::Process::StandardErrColumns();
   const std::string line = cat("[", done, "/", total, "] ", llvm::sys::path::filename(file).str());
   llvm::errs() << "\r\033[K" << printable(line).substr(0, (columns == 0 ? 80 : columns) - 1);
+  if (done == total)
+    llvm::errs() << "\r\033[K";
 }
 
 /// Where the search for cuvet.toml starts: in the deepest folder that holds all that was named.
@@ -64,40 +55,87 @@ std::string settingsFolder(const project::Request &request) {
   return folder;
 }
 
+/// Tells the job which findings are not news.
+llvm::Error addKnown(lint::Job &job, const CheckOptions &options, const std::string &folder) {
+  if (const std::string file = options.baseline.value_or(job.settings.baseline);
+      !file.empty() && options.newBaseline.empty())
+    if (llvm::Error error = lint::Baseline::read(file).moveInto(job.baseline))
+      return error;
+  if (!options.revision)
+    return llvm::Error::success();
+  auto texts = lint::readEarlierSources(folder, *options.revision);
+  if (!texts)
+    return texts.takeError();
+  lint::Baseline earlier{folder};
+  Sources sources(*texts);
+  earlier.add(lint::run(job, std::move(*texts)).report.findings, sources);
+  job.earlier = std::move(earlier);
+  return llvm::Error::success();
+}
+
+/// Fixes the files and leaves in `survey` what remains, or else prints the patch.
+llvm::Error applyFixes(const lint::Job &job, lint::Survey &survey, const std::string &folder,
+                       bool dryRun) {
+  std::vector<std::string> roots{folder};
+  for (const std::string &mark : {findUpward(folder, ".git"), job.settings.file})
+    if (!mark.empty())
+      roots.push_back(project::absolute(llvm::sys::path::parent_path(mark)));
+  if (const std::string here = project::absolute(".");
+      project::isUnder(folder, here) && here != "/")
+    roots.push_back(here);
+  fix::Repair repair =
+      fix::repair(survey, roots, [&](const auto &texts) { return lint::run(job, texts); });
+  if (!dryRun) {
+    survey = std::move(repair.survey);
+    survey.report.tell("fixed", repair.fixed, cat(repair.fixed, " fixed"));
+    return fix::writeFiles(repair.changes);
+  }
+  survey.report.tell("fixable", repair.fixed, cat(repair.fixed, " would be fixed"));
+  const std::string patch = fix::writePatch(repair.changes);
+  if (!isatty(STDOUT_FILENO))
+    llvm::outs() << patch;
+  else
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(patch).rtrim(), '\n'))
+      llvm::outs() << printable(line.rtrim('\r')) << '\n';
+  llvm::outs().flush();
+  return llvm::Error::success();
+}
+
 ExitCode check(CheckOptions &options) {
-  std::optional<Settings> settings = options.selection.load(settingsFolder(options.request));
+  const std::string folder = settingsFolder(options.request);
+  std::optional<Settings> settings = options.selection.load(folder);
   if (!settings)
     return Trouble;
-  llvm::Expected<project::Project> project = project::load(options.request);
-  if (!project)
-    return fail(llvm::toString(project.takeError()));
-
-  llvm::Expected<frontend::Options> parsing = options.parsing.open();
-  if (!parsing)
-    return fail(llvm::toString(parsing.takeError()));
-  const bool terminal = isatty(STDERR_FILENO);
-  if (terminal)
-    parsing->progress = showProgress;
-  lint::Job job{std::move(*project), std::move(*settings), *parsing};
-  job.dump = options.dump;
+  lint::Job job{.settings = std::move(*settings), .dump = options.dump};
+  if (llvm::Error error = project::load(options.request).moveInto(job.project))
+    return fail(llvm::toString(std::move(error)));
+  if (llvm::Error error = options.parsing.open().moveInto(job.parsing))
+    return fail(llvm::toString(std::move(error)));
+  if (isatty(STDERR_FILENO))
+    job.parsing.progress = showProgress;
   job.exclude();
-  std::vector<frontend::Result> results = lint::parse(job);
-  if (terminal)
-    llvm::errs() << "\r\033[K";
-  auto [report, complete] = lint::analyze(job, std::move(results));
+  if (llvm::Error error = addKnown(job, options, folder))
+    return fail(llvm::toString(std::move(error)));
 
-  const Paths paths;
-  for (Finding &finding : report.findings) {
-    finding.location.file = paths.shorten(finding.location.file);
-    for (Note &note : finding.notes)
-      note.location.file = paths.shorten(note.location.file);
+  lint::Survey survey = lint::run(job, {});
+  Report &report = survey.report;
+  if (!options.newBaseline.empty()) {
+    if (llvm::Error error = lint::updateBaseline(options.newBaseline, job, survey))
+      return fail(llvm::toString(std::move(error)));
+    const size_t count = std::exchange(report.findings, {}).size();
+    report.tell("inBaseline", count, cat(count, " written to the baseline"));
+  } else if (options.fix) {
+    if (llvm::Error error = applyFixes(job, survey, folder, options.dryRun))
+      return fail(llvm::toString(std::move(error)));
+  } else {
+    const size_t count =
+        llvm::count_if(report.findings, [](const Finding &finding) { return finding.fix.safe; });
+    report.tell("fixable", count, cat(count, " fixable with --fix"));
   }
-  for (Gap &gap : report.gaps)
-    gap = {paths.shorten(gap.subject), paths.shorten(gap.cause)};
-  sortFindings(report.findings);
-  if (!options.output.write(report, STDOUT_FILENO))
+  shortenPaths(report);
+  if (!options.output.write(report, options.dryRun ? STDERR_FILENO : STDOUT_FILENO))
     return Trouble;
-  return !report.findings.empty() ? Findings : complete ? Clean : Trouble;
+  return !report.findings.empty() ? Findings : survey.incomplete.empty() ? Clean : Trouble;
 }
 
 } // namespace
@@ -115,10 +153,31 @@ void addCheck(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes
   options->parsing.addOptions(*command);
   options->selection.addOptions(*command);
   options->output.addOptions(*command);
+  CLI::Option *fix = command->add_flag("--fix", options->fix, "Apply the safe fixes");
+  command->add_flag("--dry-run", options->dryRun, "Print the fixes as a patch, and change no file")
+      ->needs(fix);
+  CLI::Option *diff =
+      command->add_option("--diff", options->revision, "Report only what is new since a git commit")
+          ->type_name("REV");
+  CLI::Option *baseline =
+      command
+          ->add_option("--baseline", options->baseline,
+                       "Report only what is not in this file; '' turns off that of the settings")
+          ->type_name("FILE");
+  command->add_option("--write-baseline", options->newBaseline, "Accept today's findings")
+      ->type_name("FILE")
+      ->excludes(fix, diff, baseline);
   command->add_option("--dump", options->dump, "Print a stage of the analysis on stderr")
       ->check(CLI::IsMember({"ir", "summaries"}));
-  command->footer(
-      "Flags after -- are added to each file's own:\n  cuvet check src -- -DUSE_GPU -Ithird_party");
+  command->footer(R"(Flags after -- are added to each file's own.
+Exits 0 if clean, 1 for findings, and 2 if the call is wrong or a file could not be analysed.
+
+Examples:
+  cuvet check -p build                       All of build/compile_commands.json
+  cuvet check src -- -DUSE_GPU -Iinclude     A folder, with no database
+  cuvet check --diff origin/main             Only what this branch adds
+  cuvet check --fix --dry-run                What --fix would change
+  cuvet check --format sarif --output cuvet.sarif)");
   command->callback([options, &exitCode] { exitCode = check(*options); });
 }
 

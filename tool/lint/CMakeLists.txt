@@ -1,3 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cuvet_lint STATIC ${sources})
-target_link_libraries(cuvet_lint PUBLIC cuvet_analysis cuvet_frontend cuvet_checks)
+target_link_libraries(cuvet_lint PUBLIC cuvet_analysis cuvet_frontend cuvet_fix)

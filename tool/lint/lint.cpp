@@ -3,14 +3,18 @@
 #include "checks/suppressor.h"
 #include "checks/wording.h"
 #include "tool/analysis/analysis.h"
+#include "tool/fix/propose.h"
+#include "tool/project/files.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cuvet::lint {
 namespace {
 
-/// Fills in how much was checked, and says whether that was everything.
-bool account(Report &report, const project::Project &project,
+/// Fills in how much was checked.
+void account(Report &report, const project::Project &project,
              const std::vector<frontend::Result> &results, const analysis::Outcome &outcome) {
   std::array<uint64_t, 3> files{};
   for (const frontend::Result &result : results) {
@@ -40,7 +44,6 @@ bool account(Report &report, const project::Project &project,
                    {"notInDatabase", project.notInDatabase.size()},
                    {"functions", outcome.functions},
                    {"overBudget", outcome.overBudget.size()}};
-  return partial + failed == 0;
 }
 
 } // namespace
@@ -75,25 +78,68 @@ std::vector<frontend::Result> parse(const Job &job) {
   return results;
 }
 
-Outcome analyze(const Job &job, std::vector<frontend::Result> results) {
+Survey analyze(const Job &job, std::vector<frontend::Result> results) {
   std::vector<ir::Module> modules;
   for (frontend::Result &result : results)
     std::ranges::move(result.modules, std::back_inserter(modules));
   if (job.dump == "ir")
     for (const ir::Module &module : modules)
       llvm::errs() << ir::dump(module);
+  Survey survey{.outline = fix::Outline(modules)};
+  for (const frontend::Result &result : results)
+    if (result.coverage != frontend::Coverage::Whole)
+      survey.incomplete.insert(result.file);
 
   analysis::Outcome analysed =
       analysis::analyze(std::move(modules), job.settings.allocators, job.dump == "summaries");
   llvm::errs() << analysed.summaries;
-  Outcome outcome{{.findings = std::move(analysed.findings)}};
-  Report &report = outcome.report;
-  outcome.complete = account(report, job.project, results, analysed);
+  Report &report = survey.report;
+  report.findings = std::move(analysed.findings);
+  account(report, job.project, results, analysed);
   report.tell("excluded", job.excluded, cat(counted(job.excluded, "file"), " excluded"));
   sortFindings(report.findings);
+  for (const Finding &finding : report.findings)
+    ++survey.found[finding.check];
+
   Sources sources(job.parsing.buffers);
   Suppressor(job.settings, sources).apply(report);
-  return outcome;
+  const auto subtract = [&](const std::optional<Baseline> &known, const char *name,
+                            const char *phrase) {
+    const size_t count = known ? known->subtractFrom(report.findings, sources) : 0;
+    report.tell(name, count, cat(count, phrase));
+  };
+  subtract(job.baseline, "inBaseline", " in the baseline");
+  subtract(job.earlier, "notNew", " not new");
+  fix::propose(report.findings, survey.outline, sources);
+  return survey;
+}
+
+Survey run(Job job, std::map<std::string, std::string> buffers) {
+  // Findings name a file itself, but Clang opens it by the project's name, which may be a link.
+  if (!buffers.empty())
+    for (const project::Unit &unit : job.project.units)
+      if (llvm::SmallString<256> real; !llvm::sys::fs::real_path(unit.file, real))
+        if (const auto buffer = buffers.find(real.c_str()); buffer != buffers.end())
+          buffers.emplace(unit.file, buffer->second);
+  job.parsing.buffers = std::move(buffers);
+  return analyze(job, parse(job));
+}
+
+llvm::Error updateBaseline(const std::string &file, const Job &job, const Survey &survey) {
+  Baseline baseline{llvm::sys::path::parent_path(project::absolute(file)).str()};
+  if (uint64_t size = 0; !llvm::sys::fs::file_size(file, size) && size != 0)
+    if (llvm::Error error = Baseline::read(file).moveInto(baseline))
+      return error;
+  std::erase_if(baseline.entries, [&](const Identity &entry) {
+    const std::string path = project::absolute(entry.file, baseline.folder);
+    const std::optional<Check> check = findCheck(entry.check);
+    return !llvm::sys::fs::exists(path) ||
+           (check && !job.settings.off.contains(*check) && survey.outline.files.contains(path) &&
+            !survey.incomplete.contains(path));
+  });
+  Sources sources;
+  baseline.add(survey.report.findings, sources);
+  return baseline.write(file);
 }
 
 } // namespace cuvet::lint

@@ -1,9 +1,10 @@
 // The linter from end to end: a project and its settings in, a report out.
 #pragma once
 
-#include "checks/report.h"
 #include "checks/settings.h"
+#include "tool/fix/repair.h"
 #include "tool/frontend/frontend.h"
+#include "tool/lint/baseline.h"
 
 namespace cuvet::lint {
 
@@ -13,21 +14,25 @@ struct Job {
   frontend::Options parsing;
   size_t excluded = 0; ///< The files that the settings took out of the project.
   std::string dump;    ///< The stage to print on stderr, if any: "ir" or "summaries".
+  std::optional<Baseline> baseline;
+  std::optional<Baseline> earlier; ///< What an earlier commit has besides.
 
   /// Takes what the settings exclude out of the project.
   void exclude();
 };
 
-struct Outcome {
-  /// Sorted, with absolute paths, and without what the user has suppressed.
-  Report report;
-  /// Whether every file was analysed whole.
-  bool complete = false;
-};
+using fix::Survey;
 
 /// Parses the project's files. The results are in the project's order.
 std::vector<frontend::Result> parse(const Job &job);
 
-Outcome analyze(const Job &job, std::vector<frontend::Result> results);
+Survey analyze(const Job &job, std::vector<frontend::Result> results);
+
+/// Parses and analyses the project with `buffers` in place of its files.
+Survey run(Job job, std::map<std::string, std::string> buffers);
+
+/// Makes the baseline in `file` hold what `survey` found. It keeps its entries for the files and
+/// checks that the job did not cover.
+llvm::Error updateBaseline(const std::string &file, const Job &job, const Survey &survey);
 
 } // namespace cuvet::lint

@@ -1,0 +1,92 @@
+#include "tool/fix/check_macros.h"
+
+#include "checks/lexing.h"
+#include "tool/project/files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+namespace cuvet::fix {
+namespace {
+
+/// These take a status, but do nothing with it, or not in every build.
+bool onlyLooksLikeCheck(llvm::StringRef name) {
+  return llvm::is_contained({"if", "while", "switch", "return", "void", "assert"}, name) ||
+         name.contains_insensitive("ignore") || name.contains_insensitive("unused") ||
+         name.contains_insensitive("debug") || name.starts_with("DCHECK");
+}
+
+/// Whether a macro's text names the status type of `family`, or its value for success.
+bool namesStatus(llvm::StringRef text, llvm::StringRef family) {
+  if (family == "cu")
+    return text.contains("CUresult") || text.contains("CUDA_SUCCESS");
+  return llvm::any_of(
+      std::array{"Success", "Error_t", "Status_t", "Result_t", "_STATUS_SUCCESS"},
+      [&](const char *ending) { return text.contains_insensitive((family + ending).str()); });
+}
+
+} // namespace
+
+llvm::StringRef familyOf(llvm::StringRef call) {
+  const llvm::StringRef prefix = call.take_while(llvm::isLower);
+  return prefix.size() < call.size() && llvm::isUpper(call[prefix.size()]) ? prefix : "";
+}
+
+const CheckMacros::Votes &CheckMacros::votesOf(const std::string &file, llvm::StringRef family) {
+  const auto [entry, added] = votes.try_emplace({file, family.str()});
+  Votes &cast = entry->second;
+  const Code *code = added ? codes.find(file) : nullptr;
+  if (!code)
+    return cast;
+  for (size_t at = 0; (at = code->text().find(family, at)) != llvm::StringRef::npos; ++at) {
+    if (code->text(code->tokenBefore(at)) != "(")
+      continue;
+    const std::optional<Call> inner = code->callAt(at);
+    if (!inner || familyOf(code->text(inner->name)) != family ||
+        code->text(inner->name).contains("GetError"))
+      continue;
+    if (const auto outer = code->callAround(inner->whole); outer && code->isStatement(outer->whole))
+      ++cast[code->text(outer->name).str()];
+  }
+  static const llvm::Regex kDefinition(
+      R"(#[[:space:]]*define[[:space:]]+([[:alnum:]_]+)\([[:alnum:]_. ]+\)(.*))");
+  for (const std::string &directive : code->directives())
+    if (llvm::SmallVector<llvm::StringRef> parts; kDefinition.match(directive, &parts) &&
+                                                  namesStatus(parts[2], family) &&
+                                                  !parts[2].contains("LastError"))
+      ++cast[parts[1].str()];
+  std::erase_if(cast, [](const auto &vote) { return onlyLooksLikeCheck(vote.first); });
+  return cast;
+}
+
+void CheckMacros::addIncluded(const std::string &file, std::set<std::string> &files) {
+  static const llvm::Regex kInclude(R"(#[[:space:]]*include[[:space:]]*["<]([^">]+))");
+  const Code *code = codes.find(file);
+  if (!code || !files.insert(file).second)
+    return;
+  for (const std::string &directive : code->directives())
+    if (llvm::SmallVector<llvm::StringRef> parts; kInclude.match(directive, &parts))
+      addIncluded(project::absolute(parts[1], llvm::sys::path::parent_path(file)), files);
+}
+
+std::string CheckMacros::find(const std::string &file, llvm::StringRef family) {
+  const auto [entry, added] = found.try_emplace({file, family.str()});
+  if (!added)
+    return entry->second;
+  const std::set<std::string> own{file};
+  std::set<std::string> included;
+  addIncluded(file, included);
+  for (const std::set<std::string> *files : {&own, &std::as_const(included), &projectFiles}) {
+    Votes total;
+    for (const std::string &voter : *files)
+      for (const auto &[name, count] : votesOf(voter, family))
+        total[name] += count;
+    if (!total.empty())
+      return entry->second = std::ranges::max_element(total, {}, &Votes::value_type::second)->first;
+  }
+  return {};
+}
+
+} // namespace cuvet::fix

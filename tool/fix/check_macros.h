@@ -1,0 +1,36 @@
+// Learns from a project's own code what it checks statuses with.
+#pragma once
+
+#include "tool/fix/code.h"
+
+#include <set>
+
+namespace cuvet::fix {
+
+/// The prefix that the calls with one type of status share: "cuda", "cu", "cublas". Empty for a
+/// name that is not shaped like such a call.
+llvm::StringRef familyOf(llvm::StringRef call);
+
+/// Keeps references to both of its arguments.
+class CheckMacros {
+public:
+  CheckMacros(Codes &codes, const std::set<std::string> &projectFiles)
+      : codes(codes), projectFiles(projectFiles) {}
+
+  /// The macro or function that most often wraps the calls of `family`: in `file`, or else in the
+  /// headers that it includes, or else in the project. Empty if there is none.
+  std::string find(const std::string &file, llvm::StringRef family);
+
+private:
+  using Votes = std::map<std::string, size_t>;
+
+  const Votes &votesOf(const std::string &file, llvm::StringRef family);
+  void addIncluded(const std::string &file, std::set<std::string> &files);
+
+  Codes &codes;
+  const std::set<std::string> &projectFiles;
+  std::map<std::pair<std::string, std::string>, Votes> votes;
+  std::map<std::pair<std::string, std::string>, std::string> found;
+};
+
+} // namespace cuvet::fix

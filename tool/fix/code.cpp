@@ -1,0 +1,81 @@
+#include "tool/fix/code.h"
+
+#include "checks/lexing.h"
+
+#include <algorithm>
+
+namespace cuvet::fix {
+namespace {
+
+constexpr llvm::StringLiteral kBlanks = " \t\r\n\f\v";
+
+} // namespace
+
+Code::Code(std::string path, const Source &source)
+    : file(std::move(path)), source(source), code(separate(source.text()).code) {
+  bool continued = false;
+  for (uint32_t number = 1; number <= source.lines(); ++number) {
+    const size_t start = source.offsetOf({.line = number});
+    const llvm::StringRef written = source.line(number);
+    const llvm::StringRef line = text().substr(start, written.size()).ltrim("\xEF\xBB\xBF \t");
+    if (!continued && !line.starts_with("#"))
+      continue;
+    if (!continued)
+      lines.emplace_back();
+    lines.back() += written;
+    continued = written.ends_with("\\");
+    code.replace(start, written.size(), written.size(), ' ');
+  }
+}
+
+Span Code::spanOf(const Location &location) const {
+  const size_t begin = source.offsetOf(location);
+  return {begin, std::min(begin + location.length, code.size())};
+}
+
+Edit Code::replace(Span span, llvm::StringRef replacement) const {
+  return {source.locate(file, span.begin, span.end - span.begin), replacement.str()};
+}
+
+Span Code::tokenBefore(size_t offset) const {
+  const size_t end = text().take_front(offset).rtrim(kBlanks).size();
+  return {end - std::max(identifierBefore(code, end).size(), std::min<size_t>(end, 1)), end};
+}
+
+Span Code::tokenFrom(size_t offset) const {
+  const llvm::StringRef rest = text().substr(offset).ltrim(kBlanks);
+  const size_t begin = code.size() - rest.size();
+  return {begin, begin + std::max(rest.take_while(isIdentifierLetter).size(),
+                                  std::min<size_t>(rest.size(), 1))};
+}
+
+std::optional<Call> Code::callAt(size_t offset) const {
+  const Span name = tokenFrom(offset);
+  const Span open = tokenFrom(name.end);
+  if (name.begin != offset || !isIdentifierLetter(code[offset]) || text(open) != "(")
+    return std::nullopt;
+  int depth = 0;
+  for (size_t at = open.begin; at < code.size(); ++at)
+    if (depth += (code[at] == '(') - (code[at] == ')'); depth == 0)
+      return Call{{offset, at + 1}, name, {tokenFrom(open.end).begin, tokenBefore(at).end}};
+  return std::nullopt;
+}
+
+std::optional<Call> Code::callAround(Span span) const {
+  const std::optional<Call> call = callAt(tokenBefore(tokenBefore(span.begin).begin).begin);
+  if (call && call->argument.begin == span.begin && call->argument.end == span.end)
+    return call;
+  return std::nullopt;
+}
+
+bool Code::isStatement(Span span) const {
+  const llvm::StringRef before = text(tokenBefore(span.begin));
+  return (before == ";" || before == "{" || before == "}") && text(tokenFrom(span.end)) == ";";
+}
+
+const Code *Codes::find(const std::string &file) {
+  const Source *source = sources.find(file);
+  return source ? &files.try_emplace(file, file, *source).first->second : nullptr;
+}
+
+} // namespace cuvet::fix

@@ -1,0 +1,65 @@
+// Looks at the few tokens around a finding, in text without comments, literals or directives.
+#pragma once
+
+#include "checks/sources.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace cuvet::fix {
+
+/// The bytes from `begin` up to `end`.
+struct Span {
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+/// `name(argument)`, with any number of arguments.
+struct Call {
+  Span whole;
+  Span name;
+  Span argument;
+};
+
+class Code {
+public:
+  Code(std::string file, const Source &source);
+
+  llvm::StringRef text() const { return code; }
+  llvm::StringRef text(Span span) const { return text().slice(span.begin, span.end); }
+  /// The preprocessor's directives, each joined into one line.
+  const std::vector<std::string> &directives() const { return lines; }
+
+  Span spanOf(const Location &location) const;
+  Edit replace(Span span, llvm::StringRef replacement) const;
+
+  /// The identifier or single character that comes last before an offset, or first from it on.
+  Span tokenBefore(size_t offset) const;
+  Span tokenFrom(size_t offset) const;
+  /// The call whose name starts at `offset`.
+  std::optional<Call> callAt(size_t offset) const;
+  /// The call whose only argument is `span`.
+  std::optional<Call> callAround(Span span) const;
+  /// Whether `span` and a semicolon are a statement of a block, not the body of an `if` or a loop.
+  bool isStatement(Span span) const;
+
+private:
+  std::string file;
+  const Source &source;
+  std::string code;
+  std::vector<std::string> lines;
+};
+
+/// Lexes each file once.
+class Codes {
+public:
+  explicit Codes(Sources &sources) : sources(sources) {}
+
+  /// Null for a file that cannot be read.
+  const Code *find(const std::string &file);
+
+private:
+  Sources &sources;
+  std::map<std::string, Code> files;
+};
+
+} // namespace cuvet::fix

@@ -1,0 +1,33 @@
+// What fixes need to know of a program's IR, kept while the analysis consumes that.
+#pragma once
+
+#include "checks/finding.h"
+#include "tool/ir/module.h"
+
+#include <map>
+#include <set>
+
+namespace cuvet::fix {
+
+/// A by-value parameter that could be made a reference.
+struct Parameter {
+  std::string function; ///< Without its qualifiers.
+  std::string name;
+  bool external = false;
+  bool pointsToPointer = false;
+  /// Where each declaration has its name. One that cannot be edited has no file.
+  std::set<Location> declarators;
+};
+
+struct Outline {
+  explicit Outline(std::span<const ir::Module> modules);
+
+  /// By the place where the function's definition declares them.
+  std::map<Location, Parameter> parameters;
+  /// Those that hold any of the user's functions.
+  std::set<std::string> files;
+  /// The functions whose bodies have errors.
+  size_t damaged = 0;
+};
+
+} // namespace cuvet::fix
