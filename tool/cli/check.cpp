@@ -114,6 +114,8 @@ ExitCode check(CheckOptions &options) {
   if (isatty(STDERR_FILENO))
     job.parsing.progress = showProgress;
   job.exclude();
+  if (const auto exitCode = options.parsing.runInstead(job.project, job.parsing))
+    return *exitCode;
   if (llvm::Error error = addKnown(job, options, folder))
     return fail(llvm::toString(std::move(error)));
 

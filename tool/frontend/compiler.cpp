@@ -26,8 +26,8 @@ std::vector<std::string> driverArguments(const project::Unit &unit, const std::s
       "/usr/bin/clang", // Never run. Its place tells the driver where to look for the C++ library.
       "--no-default-config", "-fsyntax-only", "-resource-dir=" + resources,
       "-isystem" + resources + "/dialect",
-      // -w would leave narrowing, `register` and their like as errors.
-      "-Wno-everything", "-ferror-limit=0",
+      // -w alone would leave narrowing, `register` and their like as errors.
+      "-Wno-everything", "-w", "-ferror-limit=0",
       // A guessed name would put code in the AST that nobody wrote.
       "-fno-spell-checking",
       // The driver's CUDA mode would look for a toolkit and a GPU by itself.
@@ -59,17 +59,17 @@ makeInvocation(const project::Unit &unit, const std::string &resources,
   return invocation;
 }
 
-void addPrelude(clang::PreprocessorOptions &options, const Sources &sources) {
+void addPrelude(clang::PreprocessorOptions &options, const Sources &sources, bool isCuda) {
   if (sources.devicePass)
     options.Includes.insert(options.Includes.begin(), kDeviceMacrosFile.str());
-  if (sources.precompiledPrelude.empty()) {
+  if (!sources.layers.empty()) {
+    options.ImplicitPCHInclude = layerFile(sources.layers.size() - 1);
+    // layer.h says how it is known to fit.
+    options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
+    options.AllowPCHWithCompilerErrors = true;
+  } else if (isCuda) {
     options.Includes.insert(options.Includes.begin(), "cuvet_prelude.h");
-    return;
   }
-  options.ImplicitPCHInclude = kPrecompiledPreludeFile;
-  // prelude.h has decided that it fits, by stricter rules than Clang's.
-  options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
-  options.AllowPCHWithCompilerErrors = true;
 }
 
 class SemaSetup : public clang::SemaConsumer {
@@ -90,7 +90,12 @@ private:
 
 class Action : public clang::ASTFrontendAction {
 public:
-  explicit Action(const Client &client) : client(client) {}
+  Action(const Sources &sources, const Client &client) : sources(sources), client(client) {}
+
+  bool BeginInvocation(clang::CompilerInstance &compiler) override {
+    addPrelude(compiler.getPreprocessorOpts(), sources, compiler.getLangOpts().CUDA);
+    return true;
+  }
 
   clang::TranslationUnitKind getTranslationUnitKind() override { return client.kind; }
 
@@ -107,12 +112,19 @@ public:
   }
 
 private:
+  const Sources &sources;
   const Client &client;
 };
 
 } // namespace
 
 llvm::Error runClang(const project::Unit &unit, const Sources &sources, const Client &client) {
+  Action action(sources, client);
+  return runClang(sources.layers.empty() ? unit : afterLayer(unit), sources, client.errors, action);
+}
+
+llvm::Error runClang(const project::Unit &unit, const Sources &sources,
+                     clang::DiagnosticConsumer &diagnostics, clang::FrontendAction &action) {
   const std::string resources = project::resourceDir();
   if (!llvm::sys::fs::exists(resources + "/dialect"))
     return llvm::createStringError("cuvet's own headers are missing from " + resources);
@@ -122,16 +134,13 @@ llvm::Error runClang(const project::Unit &unit, const Sources &sources, const Cl
   auto invocation = makeInvocation(unit, resources, files);
   if (!invocation)
     return llvm::createStringError("Clang does not accept its flags");
-  if (unit.language == Language::Cuda)
-    addPrelude(invocation->getPreprocessorOpts(), sources);
 
   clang::CompilerInstance compiler(std::move(invocation));
   compiler.setVirtualFileSystem(files);
-  compiler.createDiagnostics(&client.errors, /*ShouldOwnClient=*/false);
+  compiler.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
   // After a fatal error Clang instantiates no templates and reports nothing more.
   compiler.getDiagnostics().setSeverity(clang::diag::err_pp_file_not_found,
                                         clang::diag::Severity::Error, {});
-  Action action(client);
   compiler.ExecuteAction(action);
   return llvm::Error::success();
 }

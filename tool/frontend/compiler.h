@@ -24,4 +24,8 @@ struct Client {
 /// Fails only if Clang cannot start. What it says of the code goes to the client's log.
 llvm::Error runClang(const project::Unit &unit, const Sources &sources, const Client &client);
 
+/// Runs another kind of action, with no prelude and no layers.
+llvm::Error runClang(const project::Unit &unit, const Sources &sources,
+                     clang::DiagnosticConsumer &diagnostics, clang::FrontendAction &action);
+
 } // namespace cuvet::frontend

@@ -35,6 +35,14 @@ public:
   /// The first of those errors, on one line; empty if there is none.
   const std::string &cause() const { return first; }
 
+  /// The first of the errors inside library functions, which a later parse on top of this one
+  /// has to inherit.
+  const std::string &libraryError() const { return firstInLibrary; }
+  void inherit(llvm::StringRef error) {
+    if (firstInLibrary.empty())
+      firstInLibrary = error;
+  }
+
 private:
   bool isInLibraryBody(const clang::Diagnostic &diagnostic) const;
 

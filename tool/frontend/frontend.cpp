@@ -2,62 +2,66 @@
 
 #include "tool/frontend/parse.h"
 #include "tool/frontend/parsed.h"
-#include "tool/frontend/prelude.h"
+#include "tool/frontend/sharing.h"
 #include "tool/frontend/workers.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
+#include <ctime>
 #include <set>
 
 namespace cuvet::frontend {
 namespace {
 namespace fs = llvm::sys::fs;
 
-/// The kinds of message that workers send.
-constexpr char kParsed = 'm';
-constexpr char kPrecompiled = 'p';
-constexpr char kFit = 'y';
-
-/// Precompiling costs about as much as two parses of the prelude.
-constexpr size_t kFewestToShare = 3;
-
 struct Job {
   size_t index = 0;
   const project::Unit *unit = nullptr;
-  llvm::StringRef precompiledPrelude;
-  std::string preludeInputs;
   Parsed parsed;
   std::string failure;
   bool reused = false;
 };
 
-void parseUnit(const Job &job, const Options &options, const ParsedCache &cache, Send send) {
-  const project::Unit unit = job.precompiledPrelude.empty() ? *job.unit : afterPrelude(*job.unit);
+void trace(const project::Unit &unit, const Sources &sources, const Pass &pass, std::clock_t time) {
+  std::string line =
+      llvm::formatv("{0}: {1} pass, {2} ms, precompiled:", unit.file,
+                    sources.devicePass ? "device" : "host", time * 1000 / CLOCKS_PER_SEC);
+  for (const Layer *layer : llvm::ArrayRef(sources.layers).take_front(pass.layers))
+    line += layer->headers.empty() ? " prelude" : " <" + llvm::join(layer->headers, " ") + ">";
+  llvm::errs() << line + "\n";
+}
+
+void parseUnit(const project::Unit &unit, Sources sources, const Chains &chains,
+               const Options &options, const ParsedCache &cache, Send send) {
   cache::Inputs inputs;
-  inputs.merge(job.preludeInputs);
-  Sources sources{.buffers = {options.buffers.begin(), options.buffers.end()},
-                  .precompiledPrelude = job.precompiledPrelude,
-                  .inputs = &inputs};
+  sources.inputs = &inputs;
   Parsed parsed;
   for (const bool devicePass : {false, true}) {
     sources.devicePass = devicePass;
+    sources.layers = chains[devicePass];
+    const std::clock_t start = std::clock();
     const Pass pass = parse(unit, sources, options.shortcuts);
+    if (options.trace)
+      trace(unit, sources, pass, std::clock() - start);
     if (parsed.cause.empty())
       parsed.cause = pass.cause;
-    llvm::append_range(parsed.userFiles, pass.userFiles);
+    llvm::append_range(parsed.userFiles, pass.files.paths);
     if (pass.module)
       parsed.modules.push_back(pack(*pass.module));
     // Sent after each pass, so that a crash in the second does not cost the first.
-    send(kParsed, parsed.encode());
+    send(parsed.encode());
     if (!pass.module)
       return;
-    if (!pass.differsOnDevice)
+    if (!pass.files.differOnDevice)
       break;
   }
-  cache.keep(*job.unit, parsed, inputs);
+  cache.keep(unit, parsed, inputs);
 }
 
 /// A long file that starts last would keep one processor busy after the others are done.
@@ -73,7 +77,9 @@ public:
   Scheduler(const project::Project &project, const Options &options,
             const std::function<void(Result)> &deliver)
       : options(options), deliver(deliver),
-        checker(plainFiles({.buffers = {options.buffers.begin(), options.buffers.end()}})),
+        sources{.buffers = {options.buffers.begin(), options.buffers.end()},
+                .editing = options.editing},
+        checker(plainFiles(sources)),
         cache(options.cache, checker, llvm::sys::path::parent_path(project.database).str(),
               options.shortcuts) {}
 
@@ -89,15 +95,8 @@ public:
         misses.push_back(&job);
       }
     }
-    const std::vector<std::string> preludes =
-        options.shortcuts ? sharePreludes(misses) : std::vector<std::string>();
-    sortLongestFirst(misses);
-    runWorkers(
-        misses.size(), {options.jobs, options.timeLimit},
-        [&](size_t job, Send send) { parseUnit(*misses[job], options, cache, send); },
-        [&](size_t job, const Outcome &outcome) { receive(*misses[job], outcome); });
     if (!misses.empty())
-      options.cache.prune();
+      parseAfresh(misses);
     // Not before, since a fork costs time for each page that this process holds.
     for (Job &job : jobs)
       finish(std::move(job));
@@ -109,39 +108,19 @@ public:
   }
 
 private:
-  /// Points jobs at precompiled preludes, which the result owns.
-  std::vector<std::string> sharePreludes(const std::vector<Job *> &jobs) const {
-    std::map<PreludeKey, std::vector<Job *>> byKey;
-    for (Job *job : jobs)
-      if (job->unit->language == project::Language::Cuda)
-        byKey[preludeKeyOf(*job->unit)].push_back(job);
-    std::erase_if(byKey, [](const auto &group) { return group.second.size() < kFewestToShare; });
-    const auto groups = llvm::to_vector(llvm::make_pointer_range(byKey));
-
-    std::vector<std::string> preludes(groups.size());
+  void parseAfresh(std::vector<Job *> jobs) {
+    sortLongestFirst(jobs);
+    const auto units = llvm::map_to_vector(jobs, std::mem_fn(&Job::unit));
+    const Shared shared = options.shortcuts
+                              ? shareLayers(units, sources, options.cache, checker, options.limits)
+                              : Shared{.chains = std::vector<Chains>(jobs.size())};
     runWorkers(
-        groups.size(), {options.jobs, options.timeLimit},
-        [&](size_t group, Send send) {
-          const Prelude prelude = precompile(groups[group]->first);
-          send(kPrecompiled, prelude.precompiled);
-          for (const Job *job : groups[group]->second) {
-            cache::Inputs inputs = prelude.inputs;
-            const bool fits = prelude.fits(*job->unit, *inputs.watch(plainFiles({})));
-            send(fits ? kFit : char{}, inputs.encode());
-          }
+        jobs.size(), options.limits,
+        [&](size_t job, Send send) {
+          parseUnit(*units[job], sources, shared.chains[job], options, cache, send);
         },
-        [&](size_t group, const Outcome &outcome) {
-          if (!outcome.failure.empty())
-            return;
-          preludes[group] = outcome.messages.front().bytes;
-          for (const auto [job, verdict] :
-               llvm::zip(groups[group]->second, llvm::drop_begin(outcome.messages)))
-            if (verdict.kind == kFit) {
-              job->precompiledPrelude = preludes[group];
-              job->preludeInputs = verdict.bytes;
-            }
-        });
-    return preludes;
+        [&](size_t job, const Outcome &outcome) { receive(*jobs[job], outcome); });
+    options.cache.prune();
   }
 
   void showProgress(const Job &job) {
@@ -184,6 +163,7 @@ private:
 
   const Options &options;
   const std::function<void(Result)> &deliver;
+  const Sources sources;
   cache::InputChecker checker;
   ParsedCache cache;
   std::set<fs::UniqueID> read;

@@ -5,10 +5,10 @@
 #pragma once
 
 #include "tool/cache/store.h"
+#include "tool/frontend/workers.h"
 #include "tool/ir/module.h"
 #include "tool/project/project.h"
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -33,15 +33,17 @@ struct Result {
 };
 
 struct Options {
-  /// Zero means one for each processor.
-  unsigned jobs = 0;
-  /// For each file.
-  std::chrono::seconds timeLimit{300};
-  /// Skips library code and shares a precompiled prelude. Results are the same without.
+  Limits limits;
+  /// Skips library code and shares precompiled headers. Results are the same without.
   bool shortcuts = true;
   cache::Store cache;
   /// Texts that stand in for files, by absolute path, as an editor's unsaved buffers do.
   std::map<std::string, std::string> buffers;
+  /// Set while a file is being typed. All its library headers are then precompiled at once, and
+  /// stay in use when it has errors.
+  bool editing = false;
+  /// Prints a line on stderr for each parse: its time, and which headers came precompiled.
+  bool trace = false;
   /// Called after each file. The total grows when headers turn out to need a parse of their own.
   std::function<void(size_t done, size_t total, const std::string &file)> progress;
 };

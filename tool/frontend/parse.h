@@ -2,11 +2,11 @@
 #pragma once
 
 #include "tool/frontend/sources.h"
+#include "tool/frontend/user_files.h"
 #include "tool/ir/module.h"
 
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace cuvet::frontend {
 
@@ -15,13 +15,13 @@ struct Pass {
   std::optional<ir::Module> module;
   /// The first error that may have cost part of the user's code.
   std::string cause;
-  /// The files read, apart from library headers.
-  std::vector<std::string> userFiles;
-  /// Whether those files ask which side they are compiled for.
-  bool differsOnDevice = false;
+  UserFiles files;
+  /// How many of the layers were used.
+  size_t layers = 0;
 };
 
-/// `skipLibraries` saves time as shortcuts.h says.
-Pass parse(const project::Unit &unit, const Sources &sources, bool skipLibraries);
+/// Uses as many of the layers of `sources` as turn out to fit. `skipLibraries` saves time as
+/// shortcuts.h says.
+Pass parse(const project::Unit &unit, Sources sources, bool skipLibraries);
 
 } // namespace cuvet::frontend

@@ -63,6 +63,18 @@ std::string frontendVersion() {
   return version.bytes;
 }
 
+std::string describeFlags(const project::Unit &unit, const cache::Relocation &relocation) {
+  cache::Writer flags;
+  flags.text(relocation(unit.directory)).number(static_cast<unsigned>(unit.language));
+  flags.texts(unit.deviceMacros);
+  for (const llvm::StringRef argument : unit.arguments) {
+    flags.text(relocation(argument));
+    if (argument == "-march=native")
+      flags.text(llvm::sys::getHostCPUName());
+  }
+  return flags.bytes;
+}
+
 ParsedCache::ParsedCache(const cache::Store &store, cache::InputChecker &checker,
                          std::string buildDir, bool shortcuts)
     : store(store), checker(checker), buildDir(std::move(buildDir)),
@@ -78,14 +90,7 @@ std::string ParsedCache::keyOf(const project::Unit &unit,
   const auto hide = cache::Relocation::hiding(folders);
   cache::Writer key;
   key.text(version).text(checker.digestOf(unit.file)).text(hide(unit.file));
-  key.text(hide(unit.directory)).number(static_cast<unsigned>(unit.language));
-  key.texts(unit.deviceMacros);
-  for (const llvm::StringRef argument : unit.arguments) {
-    key.text(hide(argument));
-    if (argument == "-march=native")
-      key.text(llvm::sys::getHostCPUName());
-  }
-  return key.bytes;
+  return key.text(describeFlags(unit, hide)).bytes;
 }
 
 std::optional<Parsed> ParsedCache::find(const project::Unit &unit) const {

@@ -34,6 +34,10 @@ std::optional<ir::Module> unpack(llvm::StringRef bytes);
 /// variables that Clang heeds.
 std::string frontendVersion();
 
+/// Changes with whatever in a unit's flags decides what a parse gives.
+std::string describeFlags(const project::Unit &unit,
+                          const cache::Relocation &relocation = {{}, {}});
+
 class ParsedCache {
 public:
   ParsedCache(const cache::Store &store, cache::InputChecker &checker, std::string buildDir,

@@ -117,7 +117,9 @@ private:
 
 std::unique_ptr<ASTConsumer> makeLibrarySkipper(CompilerInstance &compiler) {
   compiler.getFrontendOpts().SkipFunctionBodies = true;
-  compiler.getPreprocessor().addPPCallbacks(std::make_unique<TemplateDelayer>(compiler));
+  // Clang loads all the delayed templates of a precompiled header as soon as it needs one.
+  if (compiler.getPreprocessor().TUKind != TU_Prefix)
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<TemplateDelayer>(compiler));
   return std::make_unique<LibrarySkipper>(compiler);
 }
 

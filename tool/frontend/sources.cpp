@@ -11,6 +11,9 @@ namespace cuvet::frontend {
 namespace {
 namespace vfs = llvm::vfs;
 
+/// It exists only in memory.
+constexpr const char *kOwnFolder = "/cuvet-memory/";
+
 /// A cheap test that spares nearly every file the lexing below.
 bool mayHaveSpacedLaunch(llvm::StringRef text) {
   for (size_t at = text.find('<'); at != llvm::StringRef::npos; at = text.find('<', at + 1)) {
@@ -127,11 +130,17 @@ public:
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &path) override {
     auto file = ProxyFileSystem::openFileForRead(path);
-    if (!file || path.str() == kPrecompiledPreludeFile)
+    if (!file || path.str().starts_with(kOwnFolder))
       return file;
     return std::make_unique<CudaFile>(std::move(*file));
   }
 };
+
+} // namespace
+
+std::string layerFile(size_t depth) { return layerSourceFile(depth) + ".pch"; }
+
+std::string layerSourceFile(size_t depth) { return kOwnFolder + std::to_string(depth) + ".h"; }
 
 std::string defineAll(const std::vector<std::string> &macros) {
   std::string text;
@@ -139,8 +148,6 @@ std::string defineAll(const std::vector<std::string> &macros) {
     text += ("#define " + macro.split('=').first + " " + macro.split('=').second + "\n").str();
   return text;
 }
-
-} // namespace
 
 cache::FileSystem plainFiles(const Sources &sources) {
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
@@ -153,10 +160,14 @@ cache::FileSystem plainFiles(const Sources &sources) {
 
 cache::FileSystem makeFileSystem(const project::Unit &unit, const Sources &sources) {
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  memory->addFile(kPrecompiledPreludeFile, 0,
-                  llvm::MemoryBuffer::getMemBuffer(sources.precompiledPrelude, "",
-                                                   /*RequiresNullTerminator=*/false));
-  memory->addFile(kPrecompiledSourceFile, 0, llvm::MemoryBuffer::getMemBuffer(""));
+  for (const auto [depth, layer] : llvm::enumerate(sources.layers)) {
+    memory->addFile(layerFile(depth), 0,
+                    llvm::MemoryBuffer::getMemBuffer(layer->precompiled, "",
+                                                     /*RequiresNullTerminator=*/false));
+    memory->addFile(layerSourceFile(depth), 0, llvm::MemoryBuffer::getMemBufferCopy(layer->source));
+  }
+  memory->addFile(layerSourceFile(sources.layers.size()), 0,
+                  llvm::MemoryBuffer::getMemBufferCopy(sources.nextLayer));
   memory->addFile(kDeviceMacrosFile, 0,
                   llvm::MemoryBuffer::getMemBufferCopy(defineAll(unit.deviceMacros)));
 

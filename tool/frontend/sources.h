@@ -4,6 +4,7 @@
 #pragma once
 
 #include "tool/cache/inputs.h"
+#include "tool/frontend/layer.h"
 #include "tool/project/project.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
@@ -16,18 +17,25 @@ namespace cuvet::frontend {
 struct Sources {
   /// By absolute path.
   std::vector<std::pair<llvm::StringRef, llvm::StringRef>> buffers;
-  /// Stands in for the prelude's text, unless empty.
-  llvm::StringRef precompiledPrelude;
+  /// Stand in for the prelude's text and for other headers.
+  Chain layers;
+  /// The text of the layer that is being precompiled on top of those.
+  llvm::StringRef nextLayer;
   /// Whether the unit's device macros follow the prelude.
   bool devicePass = false;
+  /// As frontend.h says.
+  bool editing = false;
   /// Is told of all that is asked of the disk and the buffers, unless null.
   cache::Inputs *inputs = nullptr;
 };
 
 /// Where Clang finds those.
-constexpr llvm::StringLiteral kPrecompiledPreludeFile = "/cuvet/prelude.pch";
-constexpr llvm::StringLiteral kPrecompiledSourceFile = "/cuvet/empty.cu";
-constexpr llvm::StringLiteral kDeviceMacrosFile = "/cuvet/device_macros.h";
+std::string layerFile(size_t depth);
+std::string layerSourceFile(size_t depth);
+constexpr llvm::StringLiteral kDeviceMacrosFile = "/cuvet-memory/device_macros.h";
+
+/// The text that defines `macros`, which are given as NAME=VALUE.
+std::string defineAll(const std::vector<std::string> &macros);
 
 /// The buffers over the disk, as they are.
 cache::FileSystem plainFiles(const Sources &sources);

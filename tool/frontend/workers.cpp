@@ -3,6 +3,7 @@
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
@@ -25,25 +26,37 @@ namespace {
 /// Clang recurses once for each level of an expression, and generated code has thousands.
 constexpr unsigned kStackBytes = 512U << 20U;
 
-/// A message is its kind, its size and its bytes.
-constexpr size_t kHeaderBytes = 1 + sizeof(std::uint64_t);
+/// A message is its size and its bytes.
+constexpr size_t kHeaderBytes = sizeof(std::uint64_t);
+
+constexpr int kOutOfMemory = 77;
+
+/// Counts from what the child has inherited. A cap that the user has set stays in force.
+void limitMemory(std::uint64_t bytes) {
+  rlimit data{};
+  getrlimit(RLIMIT_DATA, &data);
+  const struct mallinfo2 heap = mallinfo2();
+  data.rlim_cur = std::min<rlim_t>(data.rlim_cur, heap.arena + heap.hblkhd + kStackBytes + bytes);
+  setrlimit(RLIMIT_DATA, &data);
+  std::set_new_handler([] { _exit(kOutOfMemory); });
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(kOutOfMemory); });
+}
 
 /// A child writes to a file in memory, not a pipe, so that it never waits for its parent.
-[[noreturn]] void runChild(int output, std::chrono::seconds timeLimit,
-                           llvm::function_ref<void(Send)> work) {
+[[noreturn]] void runChild(int output, Limits limits, llvm::function_ref<void(Send)> work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
   std::signal(SIGALRM, SIG_DFL);
-  alarm(static_cast<unsigned>(timeLimit.count()));
+  alarm(static_cast<unsigned>(limits.time.count()));
+  limitMemory(limits.memoryBytes);
   // The heap of a second thread would grow by a system call for every page.
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, 16 << 20);
 
   llvm::raw_fd_ostream out(output, /*shouldClose=*/false, /*unbuffered=*/true);
   llvm::thread(std::optional(kStackBytes), [&] {
-    work([&](char kind, llvm::StringRef bytes) {
-      out << kind;
+    work([&](llvm::StringRef bytes) {
       llvm::support::endian::write<std::uint64_t>(out, bytes.size(), llvm::endianness::little);
       out << bytes;
     });
@@ -52,25 +65,28 @@ constexpr size_t kHeaderBytes = 1 + sizeof(std::uint64_t);
   _exit(out.has_error() ? 1 : 0);
 }
 
-std::vector<Message> splitMessages(llvm::StringRef bytes) {
-  std::vector<Message> messages;
-  while (bytes.size() >= kHeaderBytes) {
-    const std::uint64_t size = llvm::support::endian::read64le(bytes.substr(1).begin());
+std::vector<cache::Blob> splitMessages(const std::shared_ptr<llvm::MemoryBuffer> &output) {
+  std::vector<cache::Blob> messages;
+  for (llvm::StringRef bytes = output->getBuffer(); bytes.size() >= kHeaderBytes;) {
+    const std::uint64_t size = llvm::support::endian::read64le(bytes.begin());
     if (size > bytes.size() - kHeaderBytes)
       break;
-    messages.push_back({bytes.front(), bytes.substr(kHeaderBytes, size)});
+    messages.push_back({output, bytes.substr(kHeaderBytes, size)});
     bytes = bytes.drop_front(kHeaderBytes + size);
   }
   return messages;
 }
 
-std::string describeFailure(int status, std::chrono::seconds timeLimit) {
+std::string describeFailure(int status, Limits limits) {
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
+    return "parsing ran out of memory; the limit is " + std::to_string(limits.memoryBytes >> 20U) +
+           " MiB";
   if (WIFEXITED(status))
     return WEXITSTATUS(status) == 0
                ? ""
                : "the parser exited with status " + std::to_string(WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGALRM)
-    return "parsing took longer than the limit of " + std::to_string(timeLimit.count()) + " s";
+    return "parsing took longer than the limit of " + std::to_string(limits.time.count()) + " s";
   if (WTERMSIG(status) == SIGKILL)
     return "the parser was killed, perhaps for lack of memory";
   return std::string("the parser crashed (") + strsignal(WTERMSIG(status)) + ")";
@@ -94,7 +110,7 @@ void runWorkers(size_t count, Limits limits, llvm::function_ref<void(size_t, Sen
       const int output = memfd_create("cuvet", MFD_CLOEXEC);
       const pid_t pid = output < 0 ? -1 : fork();
       if (pid == 0)
-        runChild(output, limits.time, [&](Send send) { work(next, send); });
+        runChild(output, limits, [&](Send send) { work(next, send); });
       if (pid > 0) {
         children[pid] = {next++, output};
         continue;
@@ -114,11 +130,10 @@ void runWorkers(size_t count, Limits limits, llvm::function_ref<void(size_t, Sen
     if (!child)
       continue;
     const auto [job, output] = child.mapped();
-    const auto buffer =
-        llvm::MemoryBuffer::getOpenFile(output, "", -1, /*RequiresNullTerminator=*/false);
+    auto buffer = llvm::MemoryBuffer::getOpenFile(output, "", -1, /*RequiresNullTerminator=*/false);
     close(output);
     if (buffer)
-      finish(job, {splitMessages((*buffer)->getBuffer()), describeFailure(status, limits.time)});
+      finish(job, {splitMessages(std::move(*buffer)), describeFailure(status, limits)});
     else
       finish(job, {.failure = "cannot read its parse: " + buffer.getError().message()});
   }

@@ -1,6 +1,8 @@
 // Runs jobs in forked processes, so that a crash, a hang or a runaway recursion ends one job only.
 #pragma once
 
+#include "tool/cache/store.h"
+
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -10,15 +12,9 @@
 
 namespace cuvet::frontend {
 
-struct Message {
-  char kind = 0;
-  llvm::StringRef bytes;
-};
-
-/// Valid only during the call that receives it.
 struct Outcome {
   /// All that the job sent, even if it failed afterwards.
-  std::vector<Message> messages;
+  std::vector<cache::Blob> messages;
   /// How the job ended, unless it ran to its end.
   std::string failure;
 };
@@ -26,10 +22,12 @@ struct Outcome {
 struct Limits {
   /// Zero means one for each processor.
   unsigned processes = 0;
-  std::chrono::seconds time{};
+  /// These two are for each job.
+  std::chrono::seconds time{300};
+  std::uint64_t memoryBytes = std::uint64_t{8} << 30U;
 };
 
-using Send = llvm::function_ref<void(char kind, llvm::StringRef bytes)>;
+using Send = llvm::function_ref<void(llvm::StringRef bytes)>;
 
 /// Starts `work` for jobs 0 to `count` - 1 in that order, each in a child, and calls `finish` in
 /// this process as each one ends.

@@ -44,8 +44,8 @@ protected:
   }
 
   std::string dumpBothWays(const std::vector<std::string> &flags = {}) const {
-    const std::string fast = dump(parse({.jobs = 2}, flags));
-    EXPECT_EQ(fast, dump(parse({.jobs = 1, .shortcuts = false}, flags)));
+    const std::string fast = dump(parse({.limits = {2}}, flags));
+    EXPECT_EQ(fast, dump(parse({.limits = {1}, .shortcuts = false}, flags)));
     return fast;
   }
 };
@@ -118,7 +118,7 @@ TEST_F(ParseTest, HangCostsOneFile) {
   write("bomb.cu", "template <int n, class T> struct B : B<n - 1, T *>, B<n - 1, T[1]> {};\n"
                    "template <class T> struct B<0, T> {};\nB<40, int> b;");
   write("fine.c", "#include <cuda.h>");
-  const auto results = parse({.timeLimit = std::chrono::seconds(3)});
+  const auto results = parse({.limits = {.time = std::chrono::seconds(3)}});
   EXPECT_EQ(results.at("bomb.cu").coverage, Coverage::Failed);
   EXPECT_THAT(results.at("bomb.cu").cause, HasSubstr("longer than the limit of 3 s"));
   EXPECT_EQ(results.at("fine.c").coverage, Coverage::Whole);

@@ -17,31 +17,40 @@ TEST(Workers, CrashAndHangKeepWhatWasSent) {
   runWorkers(
       4, {2, std::chrono::seconds(2)},
       [](size_t job, Send send) {
-        send('a', "sent ");
+        send("sent ");
         if (job == 0)
           pause();
         if (job == 1)
           std::raise(SIGSEGV);
         if (job == 2)
           _exit(3);
-        send('b', "all");
+        send("all");
       },
       [&](size_t job, const Outcome &outcome) {
-        for (const Message &message : outcome.messages)
-          ends[job] += message.kind + message.bytes.str();
+        for (const cache::Blob &message : outcome.messages)
+          ends[job] += message.bytes.str();
         ends[job] += outcome.failure;
       });
   EXPECT_THAT(ends,
-              ElementsAre(Pair(0, "asent parsing took longer than the limit of 2 s"),
-                          Pair(1, "asent the parser crashed (Segmentation fault)"),
-                          Pair(2, "asent the parser exited with status 3"), Pair(3, "asent ball")));
+              ElementsAre(Pair(0, "sent parsing took longer than the limit of 2 s"),
+                          Pair(1, "sent the parser crashed (Segmentation fault)"),
+                          Pair(2, "sent the parser exited with status 3"), Pair(3, "sent all")));
+}
+
+TEST(Workers, MemoryIsLimited) {
+  std::string failure;
+  runWorkers(
+      1, {.memoryBytes = 64U << 20U},
+      [](size_t, Send send) { send(std::string(size_t{1} << 30U, 'x')); },
+      [&](size_t, const Outcome &outcome) { failure = outcome.failure; });
+  EXPECT_EQ(failure, "parsing ran out of memory; the limit is 64 MiB");
 }
 
 TEST(Workers, LargeMessageArrivesWhole) {
   const std::string large(size_t{8} << 20U, '\0');
   bool arrived = false;
   runWorkers(
-      1, {1, std::chrono::seconds(60)}, [&](size_t, Send send) { send('m', large); },
+      1, {1, std::chrono::seconds(60)}, [&](size_t, Send send) { send(large); },
       [&](size_t, const Outcome &outcome) { arrived = outcome.messages.at(0).bytes == large; });
   EXPECT_TRUE(arrived);
 }

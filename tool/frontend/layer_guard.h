@@ -1,0 +1,17 @@
+// Watches a parse for signs that a layer is not what the file would have read by itself: the file
+// does not include one of the layer's headers after all, or before it has, it defines a macro that
+// the layer mentions or asks about one that the header defines.
+#pragma once
+
+#include "tool/frontend/layer.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace cuvet::frontend {
+
+/// Lowers `fitting` to the number of leading layers that have shown no such sign.
+void guardLayers(clang::Preprocessor &preprocessor, const Chain &layers, size_t &fitting);
+
+} // namespace cuvet::frontend

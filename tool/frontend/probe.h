@@ -1,0 +1,18 @@
+// Foresees, in milliseconds, which library headers a file includes, by preprocessing it as if they
+// were all empty. It errs where an #if depends on a library's macro, which can only cost time.
+#pragma once
+
+#include "tool/frontend/grouping.h"
+#include "tool/frontend/sources.h"
+
+namespace cuvet::frontend {
+
+struct Probe {
+  /// In the order of their first #include.
+  std::vector<LibraryHeader> headers;
+  bool differsOnDevice = false;
+};
+
+Probe probe(project::Unit unit, const Sources &sources);
+
+} // namespace cuvet::frontend

@@ -1,0 +1,257 @@
+#include "tool/frontend/sharing.h"
+
+#include "tool/cache/bytes.h"
+#include "tool/frontend/parsed.h"
+#include "tool/frontend/precompile.h"
+#include "tool/frontend/probe.h"
+#include "tool/project/files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/xxhash.h"
+
+#include <map>
+
+namespace cuvet::frontend {
+namespace {
+
+/// Each layer of a chain adds to the time that a parse takes to start.
+constexpr size_t kLongestChain = 5;
+/// A run on so few files is likely to be repeated after an edit.
+constexpr size_t kFewFiles = 2;
+/// Starting a process costs as much as a probe.
+constexpr size_t kProbesPerWorker = 16;
+constexpr size_t kMostListed = 64;
+
+/// One pass over one unit.
+struct Reader {
+  const project::Unit *unit = nullptr;
+  bool devicePass = false;
+  /// Those that its chain does not hold yet.
+  std::vector<LibraryHeader> headers;
+  Chain *chain = nullptr;
+  /// The device pass's chain, for as long as it has the same layers.
+  Chain *follower = nullptr;
+  /// Stands for its base and its chain's bytes.
+  std::string identity;
+
+  /// What it has in common with the readers that could share its next layer.
+  std::string place() const { return identity + (devicePass ? defineAll(unit->deviceMacros) : ""); }
+};
+
+/// A layer that some readers would like.
+struct Wish {
+  /// With no headers, it is the prelude.
+  std::vector<std::string> headers;
+  std::vector<Reader *> readers;
+  bool worthMaking = true;
+  const Layer *layer = nullptr;
+
+  std::string key() const {
+    return cache::Writer().text(readers.front()->place()).texts(headers).bytes;
+  }
+};
+
+/// The prelude is read as the host reads it, in either pass.
+bool dependsOnSide(const Layer &layer, const project::Unit &unit) {
+  return !layer.headers.empty() && llvm::any_of(unit.deviceMacros, [&](llvm::StringRef macro) {
+    return layer.mentions(macro.split('=').first);
+  });
+}
+
+class Sharer {
+public:
+  Sharer(const Sources &sources, const cache::Store &store, cache::InputChecker &checker,
+         Limits limits)
+      : sources(sources), store(store), checker(checker), limits(limits) {}
+
+  Shared share(llvm::ArrayRef<const project::Unit *> units) && {
+    shared.chains.resize(units.size());
+    if (units.size() == 1 && !store)
+      return std::move(shared);
+    const bool few = store && units.size() <= kFewFiles;
+    probeAll(units);
+
+    std::map<std::string, Wish> preludes;
+    std::vector<Reader *> active;
+    for (Reader &reader : readers)
+      (reader.unit->language == project::Language::Cuda ? preludes[reader.identity].readers
+                                                        : active)
+          .push_back(&reader);
+    std::vector<Wish> wishes;
+    for (Wish &wish : llvm::make_second_range(preludes)) {
+      wish.worthMaking = few || wish.readers.size() > 1;
+      wishes.push_back(std::move(wish));
+    }
+    llvm::append_range(active, grant(wishes));
+
+    // A first run on a small file is not made to pay for more than the prelude.
+    const bool forLater = few && (!madeAny || sources.editing);
+    for (size_t depth = 1; depth < kLongestChain; ++depth) {
+      wishes = planNextLayers(active, forLater);
+      active = grant(wishes);
+    }
+    return std::move(shared);
+  }
+
+private:
+  void probeAll(llvm::ArrayRef<const project::Unit *> units) {
+    std::vector<Probe> probes(units.size());
+    runWorkers(
+        llvm::divideCeil(units.size(), kProbesPerWorker), limits,
+        [&](size_t batch, Send send) {
+          for (const project::Unit *unit :
+               units.drop_front(batch * kProbesPerWorker).take_front(kProbesPerWorker)) {
+            const Probe found = probe(*unit, sources);
+            cache::Writer writer;
+            writer.number(found.differsOnDevice).number(found.headers.size());
+            for (const LibraryHeader &header : found.headers)
+              writer.text(header.name).number(header.weight);
+            send(writer.bytes);
+          }
+        },
+        [&](size_t batch, const Outcome &outcome) {
+          for (const auto [index, message] : llvm::enumerate(outcome.messages)) {
+            cache::Reader reader(message.bytes);
+            Probe &found = probes[batch * kProbesPerWorker + index];
+            found.differsOnDevice = reader.number() != 0;
+            found.headers.resize(reader.count());
+            for (LibraryHeader &header : found.headers)
+              header = {reader.text().str(), static_cast<unsigned>(reader.number())};
+          }
+        });
+
+    // A layer holds the paths of its headers, so it is of no use once they have moved.
+    const std::string version = frontendVersion() + project::resourceDir();
+    for (auto [unit, found, chains] : llvm::zip(units, probes, shared.chains)) {
+      const std::string identity = cache::digest(version + describeFlags(baseOf(*unit)));
+      readers.push_back({unit, false, found.headers, &chains[0],
+                         found.differsOnDevice ? &chains[1] : nullptr, identity});
+    }
+  }
+
+  /// The cache lists the sets of headers for which it has layers at each place.
+  std::vector<std::vector<std::string>> listed(const std::string &place) const {
+    const cache::Blob entry = store.get("list" + place).value_or(cache::Blob());
+    cache::Reader reader(entry.bytes);
+    std::vector<std::vector<std::string>> sets(reader.count());
+    for (std::vector<std::string> &headers : sets)
+      headers = reader.texts();
+    return sets;
+  }
+
+  void list(const std::string &place, const std::vector<std::string> &headers) const {
+    std::vector<std::vector<std::string>> sets = listed(place);
+    std::erase(sets, headers);
+    sets.insert(sets.begin(), headers);
+    sets.resize(std::min(sets.size(), kMostListed));
+    cache::Writer writer;
+    writer.number(sets.size());
+    for (const std::vector<std::string> &set : sets)
+      writer.texts(set);
+    store.put("list" + place, writer.bytes);
+  }
+
+  std::vector<Wish> planNextLayers(llvm::ArrayRef<Reader *> active, bool forLater) const {
+    std::map<std::string, std::vector<Reader *>> byPlace;
+    for (Reader *reader : active)
+      byPlace[reader->place()].push_back(reader);
+    std::vector<Wish> wishes;
+    for (const auto &[place, here] : byPlace) {
+      std::vector<std::vector<LibraryHeader>> files;
+      for (const Reader *reader : here)
+        files.push_back(reader->headers);
+      for (Group &group : groupByHeaders(files, listed(place), forLater)) {
+        Wish &wish = wishes.emplace_back(std::move(group.headers));
+        for (const size_t member : group.members)
+          wish.readers.push_back(here[member]);
+      }
+    }
+    return wishes;
+  }
+
+  void findInCache(Wish &wish) {
+    if (auto entry = store.get(wish.key()))
+      if (auto layer = Layer::decode(*entry); layer && checker.unchanged(layer->inputs, {{}, {}}))
+        wish.layer = &shared.layers.emplace_back(std::move(*layer));
+  }
+
+  void make(llvm::ArrayRef<Wish *> wishes) {
+    madeAny |= !wishes.empty();
+    runWorkers(
+        wishes.size(), limits,
+        [&](size_t index, Send send) {
+          const Wish &wish = *wishes[index];
+          const Reader &first = *wish.readers.front();
+          project::Unit base = baseOf(*first.unit);
+          if (first.devicePass)
+            base.deviceMacros = first.unit->deviceMacros;
+          const std::string bytes =
+              precompile(base, {.buffers = sources.buffers, .layers = *first.chain}, wish.headers);
+          store.put(wish.key(), bytes);
+          send(bytes);
+        },
+        [&](size_t index, const Outcome &outcome) {
+          Wish &wish = *wishes[index];
+          auto layer = outcome.messages.empty() ? std::nullopt : Layer::decode(outcome.messages[0]);
+          if (!layer)
+            return;
+          wish.layer = &shared.layers.emplace_back(std::move(*layer));
+          if (!wish.headers.empty() && !wish.layer->precompiled.empty())
+            list(wish.readers.front()->place(), wish.headers);
+        });
+  }
+
+  /// Gives the readers whose chains have grown.
+  std::vector<Reader *> grant(std::vector<Wish> &wishes) {
+    std::vector<Wish *> missing;
+    for (Wish &wish : wishes) {
+      findInCache(wish);
+      if (!wish.layer && wish.worthMaking)
+        missing.push_back(&wish);
+    }
+    make(missing);
+
+    std::vector<Reader *> granted;
+    for (const Wish &wish : wishes) {
+      if (!wish.layer || wish.layer->precompiled.empty())
+        continue;
+      const std::string identity =
+          cache::digest(wish.key() + std::to_string(llvm::xxh3_64bits(wish.layer->precompiled)));
+      for (Reader *reader : wish.readers) {
+        if (reader->follower && dependsOnSide(*wish.layer, *reader->unit)) {
+          Reader &device = readers.emplace_back(*reader);
+          device.devicePass = true;
+          device.chain = std::exchange(reader->follower, nullptr);
+          device.follower = nullptr;
+          granted.push_back(&device);
+        }
+        if (reader->follower)
+          reader->follower->push_back(wish.layer);
+        reader->identity = identity;
+        reader->chain->push_back(wish.layer);
+        std::erase_if(reader->headers, [&](const LibraryHeader &header) {
+          return std::ranges::binary_search(wish.layer->lookups, header.name);
+        });
+        granted.push_back(reader);
+      }
+    }
+    return granted;
+  }
+
+  const Sources &sources;
+  const cache::Store &store;
+  cache::InputChecker &checker;
+  Limits limits;
+  Shared shared;
+  std::deque<Reader> readers;
+  bool madeAny = false;
+};
+
+} // namespace
+
+Shared shareLayers(llvm::ArrayRef<const project::Unit *> units, const Sources &sources,
+                   const cache::Store &store, cache::InputChecker &checker, Limits limits) {
+  return Sharer(sources, store, checker, limits).share(units);
+}
+
+} // namespace cuvet::frontend
