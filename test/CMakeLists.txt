@@ -6,6 +6,8 @@ function(cuvet_unit_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock_main)
+  # Optimising GoogleTest's templates takes longer than running them.
+  target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES SUFFIX .unit
                                            RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
 endfunction()

@@ -1,0 +1,50 @@
+# Precompiles the library headers that a target's sources have in common. That shortens a first
+# build, but ccache cannot keep what is built this way, so it is an option.
+#
+# Include this last.
+
+option(CUVET_PRECOMPILE "Use precompiled headers, for a faster first build" OFF)
+
+function(cuvet_precompile target)
+  set(headers algorithm array functional map memory optional set span string vector)
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+  if(folder MATCHES "^runtime")
+    list(APPEND headers atomic deque mutex unordered_map)
+  elseif(folder MATCHES "^tool")
+    list(APPEND headers llvm/ADT/DenseSet.h llvm/ADT/STLExtras.h llvm/ADT/StringExtras.h
+                        llvm/ADT/StringSet.h llvm/Support/FileSystem.h llvm/Support/Path.h)
+  endif()
+  if(cuvet_clang IN_LIST libraries)
+    list(APPEND headers clang/Frontend/CompilerInstance.h clang/Lex/Preprocessor.h clang/Sema/Sema.h)
+  endif()
+  if(CLI11::CLI11 IN_LIST libraries)
+    list(APPEND headers CLI/CLI.hpp)
+  endif()
+  if(GTest::gmock_main IN_LIST libraries)
+    list(APPEND headers gmock/gmock.h)
+  endif()
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
+function(cuvet_precompile_below folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    list(LENGTH sources count)
+    if(count GREATER 3)
+      cuvet_precompile(${target})
+    endif()
+  endforeach()
+  get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(inner IN LISTS folders)
+    cuvet_precompile_below(${inner})
+  endforeach()
+endfunction()
+
+if(CUVET_PRECOMPILE)
+  cuvet_precompile_below(${PROJECT_SOURCE_DIR})
+endif()
