@@ -1,0 +1,146 @@
+#include "runtime/ptx/fatbin.h"
+
+#include <cstring>
+#include <lz4.h>
+#include <zstd.h>
+
+namespace cuvet::ptx {
+namespace {
+
+constexpr uint32_t kWrapperMagic = 0x466243b1;
+constexpr uint32_t kFatbinMagic = 0xba55ed50;
+constexpr uint32_t kElfMagic = 0x464c457f;
+constexpr uint16_t kPtxKind = 1;
+constexpr uint16_t kCubinKind = 2;
+constexpr uint64_t kLz4Flag = 0x2000;
+constexpr uint64_t kZstdFlag = 0x8000;
+constexpr size_t kLargestPtx = size_t{1} << 30;
+
+struct Wrapper {
+  uint32_t magic;
+  uint32_t version;
+  const void *fatbin;
+};
+
+struct FatbinHeader {
+  uint32_t magic;
+  uint16_t version;
+  uint16_t headerBytes;
+  uint64_t entryBytes;
+};
+
+struct EntryHeader {
+  uint16_t kind;
+  uint16_t version;
+  uint32_t headerBytes;
+  uint64_t payloadBytes;
+  uint32_t packedBytes;
+  uint32_t optionsOffset;
+  uint32_t codeVersion;
+  uint32_t architecture;
+  uint32_t nameOffset;
+  uint32_t nameBytes;
+  uint64_t flags;
+  uint64_t reserved;
+  uint64_t unpackedBytes;
+};
+
+template <class Header> Header load(const void *bytes) {
+  Header header;
+  std::memcpy(&header, bytes, sizeof header);
+  return header;
+}
+
+Code codeOf(const EntryHeader &entry, std::string_view payload) {
+  Code code{.isPtx = entry.kind == kPtxKind,
+            .architecture = entry.architecture,
+            .payload = payload,
+            .unpackedBytes = payload.size()};
+  if (entry.flags & (kLz4Flag | kZstdFlag)) {
+    code.packing = entry.flags & kZstdFlag ? Code::Packing::Zstd : Code::Packing::Lz4;
+    code.payload = payload.substr(0, entry.packedBytes);
+    code.unpackedBytes = entry.unpackedBytes;
+  }
+  return code;
+}
+
+} // namespace
+
+bool isWrapper(const void *image) { return load<uint32_t>(image) == kWrapperMagic; }
+
+std::string_view bytesOf(const void *image) {
+  if (isWrapper(image))
+    image = load<Wrapper>(image).fatbin;
+  if (!image || load<uint32_t>(image) == kElfMagic)
+    return {};
+  const auto *bytes = static_cast<const char *>(image);
+  if (load<uint32_t>(image) != kFatbinMagic)
+    return bytes;
+  const auto header = load<FatbinHeader>(image);
+  return {bytes, header.headerBytes + header.entryBytes};
+}
+
+std::vector<Code> readImage(std::string_view image) {
+  if (image.size() < sizeof(FatbinHeader))
+    return {};
+  const auto header = load<FatbinHeader>(image.data());
+  if (header.magic == kElfMagic)
+    return {};
+  if (header.magic != kFatbinMagic)
+    return {{.isPtx = true, .payload = image, .unpackedBytes = image.size()}};
+  if (header.version != 1 || header.headerBytes > image.size())
+    return {};
+
+  std::vector<Code> forms;
+  std::string_view rest = image.substr(header.headerBytes, header.entryBytes);
+  while (rest.size() >= sizeof(EntryHeader)) {
+    const auto entry = load<EntryHeader>(rest.data());
+    if (entry.headerBytes < sizeof entry || entry.headerBytes > rest.size() ||
+        entry.payloadBytes > rest.size() - entry.headerBytes)
+      return {};
+    if (entry.kind == kPtxKind || entry.kind == kCubinKind)
+      forms.push_back(codeOf(entry, rest.substr(entry.headerBytes, entry.payloadBytes)));
+    rest.remove_prefix(entry.headerBytes + entry.payloadBytes);
+  }
+  return forms;
+}
+
+std::optional<Code> choosePtx(const std::vector<Code> &forms, unsigned architecture) {
+  std::optional<Code> best;
+  for (const Code &code : forms)
+    if (code.isPtx && code.architecture <= architecture &&
+        (!best || code.architecture > best->architecture))
+      best = code;
+  if (!best)
+    return std::nullopt;
+  // The driver prefers machine code, which under another __CUDA_ARCH__ may be another program.
+  bool sameSource = false;
+  bool otherSource = false;
+  for (const Code &code : forms)
+    if (!code.isPtx && code.architecture <= architecture &&
+        code.architecture / 10 == architecture / 10) {
+      if (code.architecture > best->architecture)
+        return std::nullopt;
+      (code.architecture == best->architecture ? sameSource : otherSource) = true;
+    }
+  return otherSource && !sameSource ? std::nullopt : best;
+}
+
+std::optional<std::string> unpack(const Code &code) {
+  if (code.packing == Code::Packing::Plain)
+    return std::string(code.payload);
+  if (code.unpackedBytes > kLargestPtx || code.payload.size() > kLargestPtx)
+    return std::nullopt;
+  std::string text(code.unpackedBytes, '\0');
+  const size_t bytes =
+      code.packing == Code::Packing::Zstd
+          ? ZSTD_decompress(text.data(), text.size(), code.payload.data(), code.payload.size())
+          : LZ4_decompress_safe(code.payload.data(), text.data(),
+                                static_cast<int>(code.payload.size()),
+                                static_cast<int>(text.size()));
+  if (bytes != text.size())
+    return std::nullopt;
+  return text;
+}
+
+} // namespace cuvet::ptx

@@ -1,0 +1,282 @@
+#include "runtime/ptx/tracer.h"
+
+#include "runtime/ptx/arithmetic.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace cuvet::ptx {
+namespace {
+
+/// What a value's bits count from. Only a `Number` can be compared or computed with.
+enum class Base : uint8_t { Number, Parameters, DynamicShared };
+
+struct Value {
+  std::optional<uint64_t> bits;
+  Base base = Base::Number;
+  /// The 64 bits that this is an offset from, which may or may not be a pointer.
+  std::optional<Origin> origin;
+  bool converted = false; ///< It went through cvta.to.global, so its origin is a pointer.
+
+  bool isNumber() const { return bits && base == Base::Number; }
+};
+
+constexpr uint64_t kLowestAddress = uint64_t{1} << 32;
+
+/// Of two addends, the one that is the pointer, if that is plain.
+const Value *pointerOf(const Value &left, const Value &right) {
+  const auto rank = [](const Value &value) {
+    if (value.base != Base::Number || value.converted)
+      return 3;
+    if (!value.origin)
+      return 0;
+    return value.origin->value >= kLowestAddress ? 2 : 1;
+  };
+  if (rank(left) == rank(right))
+    return nullptr;
+  const Value &pointer = rank(left) > rank(right) ? left : right;
+  // A small value plus an unknown one is as likely an offset added to some other pointer.
+  return rank(pointer) == 1 && !(left.bits && right.bits) ? nullptr : &pointer;
+}
+
+bool inSpace(const Instruction &instruction, std::string_view space) {
+  return std::ranges::any_of(instruction.modifiers, [&](std::string_view modifier) {
+    return modifier.starts_with(space);
+  });
+}
+
+bool isGlobalOrGeneric(const Instruction &instruction) {
+  return std::ranges::none_of(std::array{"shared", "local", "const", "param"},
+                              [&](const char *space) { return inSpace(instruction, space); });
+}
+
+uint32_t lanesOf(const Instruction &instruction) {
+  if (has(instruction, "v2"))
+    return 2;
+  if (has(instruction, "v4"))
+    return 4;
+  return has(instruction, "v8") ? 8 : 1;
+}
+
+class Tracer {
+public:
+  Tracer(const Entry &entry, const Thread &thread)
+      : entry(entry), thread(thread), values(entry.names.size()) {
+    for (NameId id = 0; id < entry.names.size(); ++id)
+      values[id].bits = specialRegister(entry.names[id]);
+    for (size_t index = 0; index < entry.parameters.size(); ++index)
+      values[entry.parameters[index]] = {thread.parameters[index].offset, Base::Parameters};
+    for (const NameId id : entry.dynamicShared)
+      values[id] = {0, Base::DynamicShared};
+  }
+
+  Trace run() {
+    std::optional<size_t> next = 0;
+    for (size_t steps = 0; steps < kTraceSteps && next && *next < entry.body.size(); ++steps)
+      next = step(*next);
+    return std::move(result);
+  }
+
+private:
+  std::optional<uint64_t> specialRegister(std::string_view name) const {
+    if (name == "WARP_SZ")
+      return 32;
+    if (!name.ends_with(".x") && !name.ends_with(".y") && !name.ends_with(".z"))
+      return std::nullopt;
+    const size_t axis = name.back() - 'x';
+    name.remove_suffix(2);
+    if (name == "%tid")
+      return thread.threadIndex[axis];
+    if (name == "%ntid")
+      return thread.block[axis];
+    if (name == "%ctaid")
+      return thread.blockIndex[axis];
+    if (name == "%nctaid")
+      return thread.grid[axis];
+    return std::nullopt;
+  }
+
+  Value valueOf(const Term &term) const {
+    Value value = term.name ? values[*term.name] : Value{term.number};
+    if (term.negated && value.bits)
+      *value.bits ^= 1;
+    return value;
+  }
+
+  Value valueOf(const Operand &operand) const {
+    if (operand.terms.size() != 1)
+      return {};
+    Value value = valueOf(operand.terms.front());
+    if (value.bits)
+      *value.bits += operand.offset;
+    return value;
+  }
+
+  /// Sets the first destination, and forgets any others.
+  void assign(const Instruction &instruction, Value value) {
+    if (instruction.operands.empty() || instruction.operands.front().isAddress)
+      return;
+    const std::vector<Term> &terms = instruction.operands.front().terms;
+    for (const Term &term : terms)
+      if (term.name)
+        values[*term.name] = terms.size() == 1 ? value : Value();
+  }
+
+  /// Runs an instruction, and gives the next one where that is certain.
+  std::optional<size_t> step(size_t index) {
+    const Instruction &instruction = entry.body[index];
+    const std::string_view opcode = instruction.opcode;
+    const std::optional<uint64_t> runs = instruction.guard ? valueOf(*instruction.guard).bits : 1;
+    if (runs && (*runs & 1) == 0)
+      return index + 1;
+    if (opcode == "bra")
+      return runs ? targetOf(instruction) : std::nullopt;
+    if (opcode == "ret" || opcode == "exit" || opcode == "trap" || opcode == "brx" ||
+        (opcode == "call" && !callsPrintf(instruction)))
+      return std::nullopt;
+
+    const bool plain = !has(instruction, "async") && !has(instruction, "bulk");
+    const bool loads = opcode == "ld" || opcode == "ldu";
+    if (runs && plain && (loads || opcode == "st" || opcode == "atom" || opcode == "red")) {
+      access(instruction, loads);
+      return index + 1;
+    }
+    // After a barrier, or a write that is not followed here, memory may hold anything.
+    if (opcode.starts_with("bar") || opcode.ends_with("bar") || opcode == "fence" ||
+        std::ranges::any_of(instruction.operands, &Operand::isAddress))
+      memoryKnown = false;
+    assign(instruction, runs ? evaluate(instruction) : Value());
+    return index + 1;
+  }
+
+  std::optional<size_t> targetOf(const Instruction &instruction) const {
+    if (instruction.operands.size() != 1 || instruction.operands.front().terms.size() != 1)
+      return std::nullopt;
+    const std::optional<NameId> name = instruction.operands.front().terms.front().name;
+    const auto label = name ? entry.labels.find(*name) : entry.labels.end();
+    return label == entry.labels.end() ? std::nullopt : label->second;
+  }
+
+  /// Any other callee may end the thread.
+  bool callsPrintf(const Instruction &instruction) const {
+    return std::ranges::any_of(instruction.operands, [&](const Operand &operand) {
+      const std::optional<NameId> name =
+          operand.terms.empty() ? std::nullopt : operand.terms.front().name;
+      return name && entry.names[*name] == "vprintf";
+    });
+  }
+
+  Value evaluate(const Instruction &instruction) const {
+    constexpr size_t kMostInputs = 3;
+    const std::string_view opcode = instruction.opcode;
+    const size_t count = instruction.operands.size() - 1;
+    if (count == 0 || count > kMostInputs || !typeOf(instruction).isInteger)
+      return {};
+    std::array<Value, kMostInputs> inputs;
+    std::array<uint64_t, kMostInputs> numbers{};
+    bool known = true;
+    for (size_t index = 0; index < count; ++index) {
+      inputs[index] = valueOf(instruction.operands[index + 1]);
+      numbers[index] = inputs[index].bits.value_or(0);
+      known &= inputs[index].bits.has_value();
+    }
+
+    if (opcode == "mov" || (opcode == "cvt" && inputs[0].base == Base::DynamicShared))
+      return inputs[0];
+    if (opcode == "cvta") {
+      inputs[0].converted = has(instruction, "global");
+      return inputs[0].converted || inputs[0].base != Base::Number ? inputs[0] : Value();
+    }
+    if (opcode == "selp")
+      return inputs[2].bits ? inputs[numbers[2] & 1 ? 0 : 1] : Value();
+
+    Value value;
+    if (opcode == "add" && count == 2) {
+      const Value *pointer = pointerOf(inputs[0], inputs[1]);
+      value = pointer ? *pointer : Value();
+    } else if (opcode == "mad" && count == 3) {
+      const Value product{known ? std::optional<uint64_t>(0) : std::nullopt};
+      value = pointerOf(inputs[2], product) == &inputs[2] ? inputs[2] : Value();
+    } else if (opcode == "sub" && inputs[1].isNumber() && numbers[1] < kLowestAddress) {
+      value = inputs[0];
+    }
+    // An offset from a base that is not known survives only as the base of the result.
+    const auto offsets = std::ranges::count_if(
+        inputs, [](const Value &input) { return input.base != Base::Number; });
+    if (offsets != (value.base == Base::Number ? 0 : 1))
+      return {};
+    value.bits = known ? compute(instruction, std::span(numbers).first(count)) : std::nullopt;
+    return value;
+  }
+
+  void access(const Instruction &instruction, bool loads) {
+    const auto operand = std::ranges::find_if(instruction.operands, &Operand::isAddress);
+    const Type type = typeOf(instruction);
+    const Value address = operand == instruction.operands.end() ? Value() : valueOf(*operand);
+    const uint32_t bytes = type.bits / 8 * lanesOf(instruction);
+    const bool global = isGlobalOrGeneric(instruction) && address.base == Base::Number;
+    if (address.base == Base::DynamicShared && address.bits) {
+      const int64_t end = int64_t{static_cast<int32_t>(*address.bits)} + bytes;
+      if (end > static_cast<int64_t>(result.dynamicSharedBytes)) {
+        result.dynamicSharedBytes = end;
+        result.sharedSource = instruction.source;
+      }
+    } else if (global && bytes != 0 && (address.bits || address.origin)) {
+      result.accesses.push_back({address.origin, address.bits, bytes, !loads, instruction.source});
+    }
+
+    // A volatile or ordered load expects another thread's write.
+    if (has(instruction, "volatile") || has(instruction, "acquire") ||
+        has(instruction, "relaxed") || instruction.opcode == "atom")
+      memoryKnown = false;
+    if (!loads && global && (!address.bits || readMemory(*address.bits, 1)))
+      memoryKnown = false;
+    assign(instruction, {});
+    if (loads && address.bits && type.isInteger && (global || address.base == Base::Parameters))
+      load(instruction.operands.front(), *address.bits, address.base, type);
+  }
+
+  void load(const Operand &destination, uint64_t address, Base base, Type type) {
+    const size_t bytes = type.bits / 8;
+    for (const Term &term : destination.terms) {
+      const bool argument = base == Base::Parameters;
+      const std::optional<uint64_t> bits =
+          argument ? readArgument(address, bytes) : readMemory(address, bytes);
+      if (term.name && bits) {
+        Value &value = values[*term.name] = {type.widen(*bits)};
+        if (bytes == sizeof(uint64_t))
+          value.origin = argument ? Origin{.value = *bits, .argumentOffset = address}
+                                  : Origin{.value = *bits, .loadedFrom = address};
+      }
+      address += bytes;
+    }
+  }
+
+  std::optional<uint64_t> readArgument(uint64_t offset, size_t bytes) const {
+    if (offset > thread.arguments.size() || bytes > thread.arguments.size() - offset)
+      return std::nullopt;
+    uint64_t bits = 0;
+    std::memcpy(&bits, thread.arguments.data() + offset, bytes);
+    return bits;
+  }
+
+  std::optional<uint64_t> readMemory(uint64_t address, size_t bytes) const {
+    return memoryKnown && thread.memory ? thread.memory(address, bytes) : std::nullopt;
+  }
+
+  const Entry &entry;
+  const Thread &thread;
+  std::vector<Value> values;
+  bool memoryKnown = true;
+  Trace result;
+};
+
+} // namespace
+
+Trace trace(const Entry &entry, const Thread &thread) {
+  if (entry.parameters.size() != thread.parameters.size())
+    return {};
+  return Tracer(entry, thread).run();
+}
+
+} // namespace cuvet::ptx

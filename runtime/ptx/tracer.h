@@ -1,0 +1,64 @@
+// Follows one thread of one launch through a kernel's PTX, on the host, to learn which accesses it
+// is certain to make.
+//
+// The arguments and the launch's shape are known. Floats, and most of what is loaded, are not. The
+// trace ends at the first branch that depends on something unknown, so it never guesses: a pointer
+// that the kernel tests before following is followed only where the test passes.
+#pragma once
+
+#include "runtime/ptx/module.h"
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <span>
+
+namespace cuvet::ptx {
+
+using Extent = std::array<uint32_t, 3>;
+
+/// Where a parameter lies among a launch's argument bytes.
+struct Parameter {
+  size_t offset = 0;
+  size_t bytes = 0;
+};
+
+struct Thread {
+  Extent grid{1, 1, 1};
+  Extent block{1, 1, 1};
+  Extent blockIndex{};
+  Extent threadIndex{};
+  std::span<const Parameter> parameters;
+  std::span<const std::byte> arguments;
+  /// What global memory holds when the kernel starts, where that is known.
+  std::function<std::optional<uint64_t>(uint64_t address, size_t bytes)> memory;
+};
+
+/// A value that an address was computed from, and where the kernel got it.
+struct Origin {
+  uint64_t value = 0;
+  std::optional<size_t> argumentOffset;
+  std::optional<uint64_t> loadedFrom;
+};
+
+/// An access to global memory. At least one of its origin and its address is known.
+struct Access {
+  std::optional<Origin> origin;
+  std::optional<uint64_t> address;
+  uint32_t bytes = 0;
+  bool written = false;
+  SourceLine source;
+};
+
+struct Trace {
+  std::vector<Access> accesses;
+  uint64_t dynamicSharedBytes = 0; ///< Up to the last one that is touched.
+  SourceLine sharedSource;
+};
+
+/// How far a thread is followed, and so how much of a kernel is worth reading.
+constexpr size_t kTraceSteps = 1500;
+
+Trace trace(const Entry &entry, const Thread &thread);
+
+} // namespace cuvet::ptx
