@@ -25,6 +25,7 @@ include(cmake/llvm.cmake)
 include(cmake/cuda.cmake)
 
 add_subdirectory(checks)
+add_subdirectory(runtime)
 add_subdirectory(tool)
 add_subdirectory(test)
 include(cmake/precompile.cmake)

@@ -218,6 +218,8 @@ constexpr Api kTable[] = {
   call("cuStreamWaitEvent", Effect::None, {Stream, Event, Flags}),
   call("cuEventSynchronize", Effect::None, {Event}, Wait::Always),
   call("cuStreamSynchronize", Effect::None, {Stream}, Wait::Always),
+  call("cuEventQuery", Effect::None, {Event}),
+  call("cuStreamQuery", Effect::None, {Stream}),
   call("cuCtxSynchronize", Effect::None, {}, Wait::Always),
   call("cuCtxDestroy", Effect::Reset, {}),
   call("cuDevicePrimaryCtxReset", Effect::Reset, {}),

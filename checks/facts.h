@@ -231,6 +231,7 @@ struct DeviceFault {
   SiteId returned = kNoSite;
   /// The launches not known to have finished, oldest first. The fault is reported at the first.
   std::span<const Suspect> suspects;
+  int64_t unlisted = 0; ///< Earlier launches that are not known to have finished either.
 };
 
 } // namespace cuvet

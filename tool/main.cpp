@@ -15,6 +15,7 @@ int main(int argc, char **argv) {
   app.require_subcommand(1);
   int exitCode = Clean;
   addCheck(app, exitCode, afterDashes);
+  addRun(app, exitCode, afterDashes);
   addExplain(app, exitCode);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);

@@ -11,10 +11,13 @@ Verdict kernelFault(const DeviceFault &fault) {
     return result;
   }
   result.message = cat("kernel '", fault.suspects.front().kernel, "'");
-  if (fault.suspects.size() > 1)
-    result.message += ", or a later launch that had not finished,";
+  const int64_t others = std::ssize(fault.suspects) - 1 + fault.unlisted;
+  if (others == 1)
+    result.message += ", or the other launch that had not finished,";
+  else if (others > 1)
+    result.message += cat(", or one of ", others, " other launches that had not finished,");
   result.message += cat(" stops with ", fault.error, ", and every later CUDA call fails");
-  if (fault.suspects.size() > 1)
+  if (others > 0)
     result.message += "; CUDA_LAUNCH_BLOCKING=1 tells them apart";
   for (const DeviceFault::Suspect &suspect : fault.suspects)
     result.note(suspect.launch, cat("'", suspect.kernel, "' is launched here",

@@ -1,0 +1,96 @@
+#include "runtime/host/segfault.h"
+
+#include "runtime/host/unwinder.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+namespace cuvet::runtime {
+namespace {
+
+constexpr size_t kLargeStackBytes = size_t{8} << 20;
+constexpr greg_t kWriteFault = 2;
+
+struct sigaction previous;
+SegfaultFilter filter;
+SegfaultExplainer explainer;
+
+/// At the foot of the large stack, to keep it off the signal's.
+struct Job {
+  Segfault segfault;
+  Stack stack;
+  ucontext_t work;
+  ucontext_t handler;
+};
+constinit thread_local Job *job = nullptr;
+
+/// Starts at the faulting instruction, given as the address after it like all the others.
+Stack stackFrom(uint64_t instruction) {
+  Stack stack = captureStack();
+  const std::span<const uint64_t> frames = stack.view();
+  const auto first = std::ranges::find(frames, instruction);
+  const auto callers = first == frames.end() ? first : std::next(first);
+  stack.depth = std::copy(callers, frames.end(), stack.frames.begin() + 1) - stack.frames.begin();
+  stack.frames[0] = instruction + 1;
+  return stack;
+}
+
+void explainOnLargeStack(const Segfault &segfault, uint64_t instruction) {
+  void *memory = mmap(nullptr, kLargeStackBytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED)
+    return;
+  job = static_cast<Job *>(memory);
+  job->segfault = segfault;
+  job->stack = stackFrom(instruction);
+  getcontext(&job->work);
+  job->work.uc_stack = {.ss_sp = job + 1, .ss_size = kLargeStackBytes - sizeof(Job)};
+  job->work.uc_link = &job->handler;
+  makecontext(&job->work, [] { explainer(job->segfault, job->stack); }, 0);
+  swapcontext(&job->handler, &job->work);
+  job = nullptr;
+  munmap(memory, kLargeStackBytes);
+}
+
+void handle(int signal, siginfo_t *info, void *context) {
+  const int error = errno;
+  const greg_t *registers = static_cast<ucontext_t *>(context)->uc_mcontext.gregs;
+  const Segfault segfault{reinterpret_cast<uint64_t>(info->si_addr),
+                          (registers[REG_ERR] & kWriteFault) != 0};
+  const bool sent = info->si_code <= 0;
+  if (!sent && !job && filter(segfault))
+    explainOnLargeStack(segfault, registers[REG_RIP]);
+  errno = error;
+
+  if (previous.sa_handler == SIG_DFL || (previous.sa_handler == SIG_IGN && !sent)) {
+    // On return the instruction faults again, and the core file shows it.
+    sigaction(signal, &previous, nullptr);
+    if (sent)
+      raise(signal);
+  } else if (previous.sa_flags & SA_SIGINFO) {
+    previous.sa_sigaction(signal, info, context);
+  } else if (previous.sa_handler != SIG_IGN) {
+    previous.sa_handler(signal);
+  }
+}
+
+} // namespace
+
+void watchSegfaults(SegfaultFilter newFilter, SegfaultExplainer newExplainer) {
+  static constinit std::atomic_flag installed;
+  if (installed.test() || installed.test_and_set())
+    return;
+  filter = newFilter;
+  explainer = newExplainer;
+  sigaction(SIGSEGV, nullptr, &previous);
+  struct sigaction action = previous;
+  action.sa_sigaction = handle;
+  action.sa_flags |= SA_SIGINFO;
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
+} // namespace cuvet::runtime

@@ -1,0 +1,99 @@
+// All that libcuvet.so exports: the driver's hooked functions, `dlsym`, `free`, and the calls by
+// which a profiler asks for CUPTI. Any of them may be called before the library's constructors.
+
+#include "runtime/host/loader.h"
+#include "runtime/intercept/cupti.h"
+#include "runtime/intercept/hooks.h"
+#include "runtime/observe/host_access.h"
+#include "runtime/observe/session.h"
+
+#include <atomic>
+#include <dlfcn.h>
+
+#define EXPORT extern "C" [[gnu::visibility("default")]]
+
+using namespace cuvet::runtime;
+
+#define HOOK(symbol, since, handler)                                                               \
+  EXPORT Status symbol(CUVET_RAW_PARAMETERS) {                                                     \
+    return callExported(HookId::symbol, CUVET_RAW_ARGUMENTS);                                      \
+  }
+#include "runtime/intercept/hooks.def"
+#undef HOOK
+
+#define CUPTI_CLAIM(symbol)                                                                        \
+  EXPORT Status symbol(Word first, Word second, Word third, Word fourth) {                         \
+    return claimCupti(#symbol, addressOf(__builtin_return_address(0)),                             \
+                      {first, second, third, fourth});                                             \
+  }
+CUPTI_CLAIM(cuptiSubscribe)
+CUPTI_CLAIM(cuptiSubscribe_v2)
+CUPTI_CLAIM(cuptiActivityRegisterCallbacks)
+
+namespace {
+
+using Free = void (*)(void *) noexcept;
+
+constinit std::atomic<Free> nextFree = nullptr;
+
+void findNextFree() {
+  // dlsym itself may free. That one block is lost.
+  constinit thread_local bool finding = false;
+  if (std::exchange(finding, true))
+    return;
+  nextFree = reinterpret_cast<Free>(realDlsym()(RTLD_NEXT, "free"));
+  finding = false;
+}
+
+// Early, so that no later lookup clears an error that the program has yet to read with dlerror.
+[[gnu::constructor]] void prepareFree() { findNextFree(); }
+
+bool isOwn(const void *function) {
+  Dl_info found{};
+  Dl_info own{};
+  return dladdr(function, &found) != 0 && dladdr(&nextFree, &own) != 0 &&
+         found.dli_fbase == own.dli_fbase;
+}
+
+/// Says whether the name is hooked, and if so sets what `dlsym` gives for it.
+bool findHooked(void *handle, const char *name, void *&found) noexcept {
+  if (isCuptiClaim(name))
+    shielded(releaseCupti);
+  const std::optional<HookId> hook = findHook(name);
+  if (!hook)
+    return false;
+  found = realDlsym()(handle, name);
+  if (found && !isOwn(found))
+    found = wrapFound(*hook, found);
+  // A program that looks for the driver this way must not take the hook for one.
+  else if (found && !behindExported(*hook))
+    found = realDlsym()(RTLD_NEXT, name);
+  return true;
+}
+
+} // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+// Under another name, as the C library declares it noexcept, which rules a tail call out.
+EXPORT void *findSymbol(void *handle, const char *name) asm("dlsym");
+void *findSymbol(void *handle, const char *name) {
+  // Not strncmp: a sanitizer calls this while it is looking for the real one.
+  if (handle != RTLD_NEXT && name[0] == 'c' && name[1] == 'u') {
+    if (void *found = nullptr; findHooked(handle, name, found))
+      return found;
+  }
+  // The loader finds the caller by the return address, and RTLD_NEXT and RTLD_DEFAULT depend on it.
+  [[clang::musttail]] return realDlsym()(handle, name);
+}
+
+EXPORT void free(void *pointer) noexcept {
+  if (mayBeWatched(addressOf(pointer)))
+    shielded([&] { checkHostFree(addressOf(pointer)); });
+  if (!nextFree.load(std::memory_order_relaxed))
+    findNextFree();
+  if (const Free next = nextFree.load(std::memory_order_relaxed))
+    next(pointer);
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,214 @@
+#include "runtime/intercept/hooks.h"
+
+#include "checks/rules.h"
+#include "runtime/intercept/cupti.h"
+#include "runtime/observe/device_fault.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/graphs.h"
+#include "runtime/observe/guards.h"
+#include "runtime/observe/launches.h"
+#include "runtime/observe/memory.h"
+#include "runtime/observe/modules.h"
+#include "runtime/observe/session.h"
+#include "runtime/observe/transfers.h"
+#include "runtime/observe/waits.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <dlfcn.h>
+
+namespace cuvet::runtime {
+namespace {
+
+/// From this version on, a name may stand for a function of another signature.
+constexpr int kFirstUnknownVersion = 14000;
+
+Status onInit(Call &call);
+Status onGetProcAddress(Call &call);
+Status onTable(Call &call);
+
+struct Hook {
+  std::string_view symbol;
+  int since;
+  Handler handler;
+
+  bool perThreadStream() const { return symbol.ends_with("_ptds") || symbol.ends_with("_ptsz"); }
+};
+
+constexpr Hook kHooks[] = {
+#define HOOK(symbol, since, handler) {#symbol, since, handler},
+#include "runtime/intercept/hooks.def"
+#undef HOOK
+};
+
+/// A hook, and one function that it passes calls on to.
+struct Binding {
+  const Hook *hook = nullptr;
+  Call::Target target;
+};
+
+/// A driver has one function for each hook, which may be asked for in two ways.
+constexpr size_t kMostBindings = 2 * std::size(kHooks);
+constinit std::array<std::atomic<const Binding *>, kMostBindings> bindings{};
+
+void explainStatus(Call &call, Status status) {
+  if (isSticky(status))
+    return explainDeviceFault(call, call.name(), status);
+  // cudart makes calls with no context in order to learn that it needs one.
+  const Api *api = call.target.api;
+  if (!call.target.byName || !api || api->effect == Effect::Reset)
+    return;
+  const Entry entry{.call = call.name(),
+                    .releases = api->effect == Effect::Release,
+                    .noContext =
+                        status == CUDA_ERROR_INVALID_CONTEXT && currentContextHandle() == 0,
+                    .shutDown = status == CUDA_ERROR_DEINITIALIZED};
+  if (const Verdict verdict = judge(entry); verdict && !call.isLibrary())
+    call.report(verdict);
+}
+
+Status dispatch(const Binding &binding, const Words &words, double fraction) {
+  if (Call::current())
+    return binding.target.invoke(words, fraction);
+  const int error = errno;
+  Call call(binding.target, words, fraction);
+  std::optional<Status> status;
+  shielded([&] {
+    if (!runtimeCall().arguments.api)
+      runtimeCall().explained = false;
+    checkHandles(call);
+    status = binding.hook->handler(call);
+    if (*status != CUDA_SUCCESS)
+      explainStatus(call, *status);
+  });
+  errno = error;
+  if (!status)
+    status = call.status();
+  return status ? *status : binding.target.invoke(words, fraction);
+}
+
+template <size_t Index> Status thunk(CUVET_RAW_PARAMETERS) {
+  return dispatch(*bindings[Index].load(std::memory_order_acquire), CUVET_RAW_ARGUMENTS);
+}
+
+constexpr auto kThunks = []<size_t... Index>(std::index_sequence<Index...>) {
+  return std::array<RawFunction, kMostBindings>{thunk<Index>...};
+}(std::make_index_sequence<kMostBindings>());
+
+/// The index of the binding, which is made if it is new. Takes no lock, as the loader's may be
+/// held.
+std::optional<size_t> bind(const Hook &hook, void *real, bool byName) {
+  const auto function = reinterpret_cast<RawFunction>(real);
+  for (size_t index = 0; index < bindings.size(); ++index) {
+    const Binding *binding = bindings[index];
+    if (!binding) {
+      const auto *fresh = new (std::nothrow) Binding{
+          &hook,
+          {function, plainName(hook.symbol), findApi(hook.symbol), hook.perThreadStream(), byName}};
+      if (!fresh || bindings[index].compare_exchange_strong(binding, fresh))
+        return fresh ? std::optional(index) : std::nullopt;
+      delete fresh;
+    }
+    if (binding->hook == &hook && binding->target.function == function &&
+        binding->target.byName == byName)
+      return index;
+  }
+  return std::nullopt;
+}
+
+void *wrap(const Hook &hook, void *real, bool byName) {
+  const std::optional<size_t> index = bind(hook, real, byName);
+  return index ? reinterpret_cast<void *>(kThunks[*index]) : real;
+}
+
+Status onInit(Call &call) {
+  const Status status = call.forward();
+  if (status != CUDA_SUCCESS)
+    return status;
+  LockedState().tally().attached = 1;
+  if (!call.target.byName)
+    attachCupti();
+  return status;
+}
+
+Status onGetProcAddress(Call &call) {
+  const Status status = call.forward();
+  void **found = call.pointer<void *>(1);
+  if (status != CUDA_SUCCESS || !found || !*found)
+    return status;
+  const std::string_view name = call.pointer<const char>(0);
+  const auto version = static_cast<int>(call.words[2]);
+  const bool perThread = (call.words[3] & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM) != 0;
+  const Hook *chosen = nullptr;
+  for (const Hook &hook : kHooks)
+    if (hook.since <= version && hook.symbol.starts_with(name) && plainName(hook.symbol) == name &&
+        (perThread || !hook.perThreadStream()))
+      chosen = &hook;
+  if (chosen && version >= kFirstUnknownVersion)
+    session().reporter.gap("calls of a CUDA version after 13 were passed on unchecked");
+  else if (chosen)
+    *found = wrap(*chosen, *found, false);
+  return status;
+}
+
+Status onTable(Call &call) {
+  switch (call.target.api->effect) {
+  case Effect::Allocate:
+    return onAllocate(call);
+  case Effect::Release:
+    return onRelease(call);
+  case Effect::Copy:
+  case Effect::Fill:
+    return onTransfer(call);
+  case Effect::Register:
+    return onRegister(call);
+  case Effect::Unregister:
+  case Effect::Alias:
+    return onRegistered(call);
+  case Effect::Launch:
+    return onLaunch(call);
+  case Effect::Configure:
+    return onConfigure(call);
+  case Effect::None:
+  case Effect::Reset:
+    break;
+  }
+  return call.forward();
+}
+
+const Hook &hookOf(HookId hook) { return kHooks[static_cast<size_t>(hook)]; }
+
+} // namespace
+
+std::optional<HookId> findHook(std::string_view symbol) {
+  const Hook *hook = std::ranges::find(kHooks, symbol, &Hook::symbol);
+  return hook == std::end(kHooks) ? std::nullopt
+                                  : std::optional(static_cast<HookId>(hook - std::begin(kHooks)));
+}
+
+void *behindExported(HookId hook) {
+  const char *symbol =
+      hookOf(hook).symbol.data(); // NOLINT(bugprone-suspicious-stringview-data-usage)
+  void *next = realDlsym()(RTLD_NEXT, symbol);
+  // An extension of Python's has its driver loaded out of the global scope.
+  return next ? next : symbolIn(kDriverLibrary, symbol);
+}
+
+Status callExported(HookId hook, const Words &words, double fraction) {
+  static constinit std::array<std::atomic<const Binding *>, std::size(kHooks)> exported{};
+  std::atomic<const Binding *> &known = exported[static_cast<size_t>(hook)];
+  if (!known.load(std::memory_order_acquire)) {
+    void *real = behindExported(hook);
+    if (!real)
+      return CUDA_ERROR_NOT_FOUND;
+    const std::optional<size_t> index = bind(hookOf(hook), real, true);
+    if (!index)
+      return Call::Target{reinterpret_cast<RawFunction>(real)}.invoke(words, fraction);
+    known = bindings[*index].load();
+  }
+  return dispatch(*known, words, fraction);
+}
+
+void *wrapFound(HookId hook, void *real) { return wrap(hookOf(hook), real, true); }
+
+} // namespace cuvet::runtime

@@ -1,0 +1,37 @@
+// The options that change what libcuvet.so does, declared once for `cuvet run` and CUVET_OPTIONS.
+#pragma once
+
+#include "checks/report.h"
+
+#include <string>
+
+namespace CLI {
+class App;
+} // namespace CLI
+
+namespace cuvet::runtime {
+
+constexpr const char *kOptionsVariable = "CUVET_OPTIONS";
+/// Names the folder in which each process under `cuvet run` keeps its journal.
+constexpr const char *kJournalVariable = "CUVET_JOURNAL";
+
+struct Options {
+  bool abortOnError = false;
+  bool allLeaks = false;
+  bool noGuards = false;
+
+  // For a process that reports by itself.
+  Format format = Format::Text;
+  std::string output;
+};
+
+/// Declares all but the format and the output, which `cuvet run` shares with `cuvet check`.
+void addOptions(CLI::App &app, Options &options);
+
+/// What `addOptions` reads back as these options.
+std::string spell(const Options &options);
+
+/// Reads the text of CUVET_OPTIONS. Gives the error, or an empty string.
+std::string parseOptions(const std::string &text, Options &options);
+
+} // namespace cuvet::runtime

@@ -1,0 +1,49 @@
+// The runtime's own calls into the driver, which pass by the hooks.
+//
+// None of them starts CUDA: each is made inside a call of the program's, or at exit after one.
+#pragma once
+
+#include "runtime/host/loader.h"
+#include "runtime/host/process.h"
+#include "runtime/state/state.h"
+
+#include <atomic>
+#include <cuda.h>
+
+namespace cuvet::runtime {
+
+template <class Function> struct DriverFunction;
+template <class... Parameters> struct DriverFunction<CUresult(Parameters...)> {
+  std::atomic<void *> &cache;
+  const char *symbol;
+
+  CUresult operator()(Parameters... arguments) const {
+    if (!cache.load(std::memory_order_relaxed))
+      cache = symbolIn(kDriverLibrary, symbol);
+    const auto function = reinterpret_cast<CUresult (*)(Parameters...)>(cache.load());
+    return function ? function(arguments...) : CUDA_ERROR_NOT_SUPPORTED;
+  }
+};
+
+#define CUVET_QUOTE(text) #text
+/// `DRIVER(cuMemFree)(address)`. A function that the driver lacks gives CUDA_ERROR_NOT_SUPPORTED.
+#define DRIVER(function)                                                                           \
+  [] {                                                                                             \
+    static constinit std::atomic<void *> cache = nullptr;                                          \
+    return DriverFunction<decltype(function)>{cache, CUVET_QUOTE(function)};                       \
+  }()
+
+/// Zero where the thread has none.
+Handle currentContextHandle();
+Context currentContext();
+
+/// Where the driver says that an address is: `Unknown` for one that is not CUDA's.
+Space probe(Address address);
+
+/// Whether work on this stream goes into a graph instead of running.
+bool isCapturing(Handle stream);
+
+/// Tells one thread's default stream from another's.
+Handle streamKey(Handle stream);
+
+} // namespace cuvet::runtime

@@ -1,0 +1,208 @@
+#include "runtime/observe/guards.h"
+
+#include "checks/rules.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/inspector.h"
+#include "runtime/observe/session.h"
+#include "runtime/observe/waits.h"
+
+#include <algorithm>
+
+namespace cuvet::runtime {
+namespace {
+
+constexpr unsigned char kPattern = 0xcb;
+
+/// Of the current context, which is `context`.
+CUstream guardStream(Handle context) {
+  if (const Handle known = LockedState()->contexts[context].guardStream)
+    return at<CUstream_st>(known);
+  CUstream stream = nullptr;
+  DRIVER(cuStreamCreate)(&stream, CU_STREAM_NON_BLOCKING);
+  const LockedState state;
+  state->handles.forget(addressOf(stream), 1);
+  Handle &known = state->contexts[context].guardStream;
+  if (known == 0)
+    known = addressOf(stream);
+  return at<CUstream_st>(known);
+}
+
+uint32_t grantRedZone(Call &call, const Allocation &allocation) {
+  if (call.target.name != "cuMemAlloc" || allocation.context == 0 || session().options.noGuards ||
+      session().captures != 0)
+    return 0;
+  // A framework carves its allocations up, so a zone at the end of one would catch next to nothing.
+  const bool known = LockedState()->redZones.knows(allocation.origin);
+  if (!known && call.isLibrary())
+    LockedState()->redZones.exempt(allocation.origin);
+  return LockedState()->redZones.grant(allocation.bytes, allocation.origin);
+}
+
+void dropRedZone(Allocation &allocation) {
+  LockedState()->redZones.refund(allocation.bytes, allocation.redZoneBytes);
+  allocation.redZoneBytes = 0;
+}
+
+/// Says whether the driver got anything back.
+bool giveBack(const std::vector<Address> &blocks) {
+  for (const Address base : blocks) {
+    {
+      // A reset may have freed it already.
+      const LockedState state;
+      Allocation *record = state->memory.find(base);
+      if (!record || record->base != base || !std::exchange(record->quarantined, false))
+        continue;
+    }
+    DRIVER(cuMemFree)(base);
+  }
+  return !blocks.empty();
+}
+
+bool drainQuarantine() {
+  if (session().captures != 0)
+    return false;
+  const std::vector<Address> blocks = LockedState()->quarantine.drain();
+  return giveBack(blocks);
+}
+
+Status forwardWithRoom(Call &call) {
+  const Status status = call.forward();
+  return status == CUDA_ERROR_OUT_OF_MEMORY && drainQuarantine() ? call.forward() : status;
+}
+
+void checkRedZone(const Allocation &allocation) {
+  // Only a kernel that was given the allocation can be named.
+  if (!allocation.lastKernel || allocation.overrunReported)
+    return;
+  std::vector<unsigned char> zone(allocation.redZoneBytes);
+  CUstream stream = guardStream(allocation.context);
+  if (DRIVER(cuMemcpyDtoHAsync)(zone.data(), allocation.base + allocation.bytes, zone.size(),
+                                stream) != CUDA_SUCCESS ||
+      DRIVER(cuStreamSynchronize)(stream) != CUDA_SUCCESS)
+    return;
+  const auto stray =
+      std::ranges::find_if(zone, [](unsigned char byte) { return byte != kPattern; });
+  if (stray == zone.end())
+    return;
+  const std::string kernel = allocation.lastKernel->shortName();
+  const std::string name = hex(allocation.base);
+  KernelAccess access{.kernel = kernel,
+                      .pointer = allocation.factsAt(allocation.base),
+                      .written = true,
+                      .start = allocation.bytes + (stray - zone.begin())};
+  access.pointer.name = name;
+  if (Verdict verdict = judge(access)) {
+    verdict->note(allocation.lastLaunch, "this is the last launch that was given the buffer; the "
+                                         "write may be an earlier one's");
+    session().reporter.report(*verdict, allocation.lastLaunch, kNoSite);
+  }
+}
+
+/// Takes the red zone off a size that the driver gives for the allocation at `address`.
+void hideRedZone(Address address, void *size) {
+  if (const std::optional<Allocation> record = allocationAt(address);
+      size && record && record->redZoneBytes != 0)
+    *static_cast<size_t *>(size) = record->bytes;
+}
+
+} // namespace
+
+Status forwardGuarded(Call &call, Allocation &allocation) {
+  allocation.redZoneBytes = grantRedZone(call, allocation);
+  if (allocation.redZoneBytes == 0)
+    return forwardWithRoom(call);
+  Word &bytes = call.words[call.target.api->find(Role::Width).value_or(0)];
+  bytes += allocation.redZoneBytes;
+  const Status status = call.forward();
+  bytes = allocation.bytes;
+  if (status == CUDA_SUCCESS)
+    return status;
+  dropRedZone(allocation);
+  return status == CUDA_ERROR_OUT_OF_MEMORY ? forwardWithRoom(call) : status;
+}
+
+void armRedZone(Allocation &allocation) {
+  if (allocation.redZoneBytes == 0)
+    return;
+  checkAtExit();
+  // Not waited for: a late fill can hide a stray write, but cannot look like one.
+  CUstream stream = guardStream(allocation.context);
+  if (!stream || DRIVER(cuMemsetD8Async)(allocation.base + allocation.bytes, kPattern,
+                                         allocation.redZoneBytes, stream) != CUDA_SUCCESS)
+    dropRedZone(allocation);
+}
+
+bool holdBack(Call &call, const Allocation &allocation) {
+  if (allocation.redZoneBytes == 0 || call.target.api->has(Role::Stream) ||
+      session().captures != 0 || currentContextHandle() != allocation.context)
+    return false;
+  const uint64_t launches = LockedState()->launches.count();
+  if (DRIVER(cuCtxSynchronize)() != CUDA_SUCCESS)
+    return false;
+  checkRedZone(allocation);
+  std::vector<Address> evicted;
+  {
+    const LockedState state;
+    state->launches.finish(allocation.context, std::nullopt, launches);
+    Allocation *record = state->memory.find(allocation.base);
+    if (!record)
+      return false;
+    record->quarantined = true;
+    evicted = state->quarantine.hold(allocation.base, allocation.bytes + allocation.redZoneBytes);
+  }
+  giveBack(evicted);
+  return true;
+}
+
+void checkRedZones(Handle context) {
+  std::vector<Allocation> guarded;
+  {
+    const LockedState state;
+    // A kernel that never ends must not keep the program from exiting.
+    if (!state->launches.unfinished(context).empty())
+      return;
+    state->memory.forEach([&](const Allocation &allocation) {
+      if (allocation.context == context && allocation.life == Life::Live && allocation.lastKernel)
+        guarded.push_back(allocation);
+    });
+  }
+  if (guarded.empty() || session().captures != 0 ||
+      DRIVER(cuCtxPushCurrent)(at<CUctx_st>(context)) != CUDA_SUCCESS)
+    return;
+  for (const Allocation &allocation : guarded)
+    if (allocation.redZoneBytes != 0)
+      checkRedZone(allocation);
+  CUcontext popped = nullptr;
+  DRIVER(cuCtxPopCurrent)(&popped);
+}
+
+Status onNeedsMemory(Call &call) {
+  if (call.target.name == "cuMemGetInfo")
+    drainQuarantine();
+  return forwardWithRoom(call);
+}
+
+Status onGetAddressRange(Call &call) {
+  const Status status = call.forward();
+  if (status == CUDA_SUCCESS)
+    hideRedZone(call.words[2], call.pointer<void>(1));
+  return status;
+}
+
+Status onGetPointerAttribute(Call &call) {
+  const Status status = call.forward();
+  if (status == CUDA_SUCCESS && static_cast<int>(call.words[1]) == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+    hideRedZone(call.words[2], call.pointer<void>(0));
+  return status;
+}
+
+Status onGetPointerAttributes(Call &call) {
+  const Status status = call.forward();
+  for (uint32_t index = 0; status == CUDA_SUCCESS && index < static_cast<uint32_t>(call.words[0]);
+       ++index)
+    if (call.pointer<CUpointer_attribute>(1)[index] == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+      hideRedZone(call.words[3], call.pointer<void *>(2)[index]);
+  return status;
+}
+
+} // namespace cuvet::runtime

@@ -1,0 +1,325 @@
+#include "runtime/observe/kernel_arguments.h"
+
+#include "checks/rules.h"
+#include "checks/wording.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/session.h"
+#include "runtime/observe/waits.h"
+
+#include <algorithm>
+
+namespace cuvet::runtime {
+namespace {
+
+constexpr size_t kTracedKinds = 16;
+/// A launch that is given freed memory is traced even after those, but not without end.
+constexpr size_t kTracedKindsWithFreed = 64;
+/// Longer PTX takes more than some tens of milliseconds to unpack.
+constexpr size_t kLongestEagerPtx = size_t{16} << 20;
+constexpr Address kLowestDeviceAddress = Address{1} << 32;
+constexpr Address kHighestAddress = Address{1} << 48;
+
+/// What makes two launches of a kernel alike: all but their scalars and their exact addresses.
+struct Kind {
+  uint64_t hash = 0;
+  std::optional<ptx::Origin> freed; ///< An argument that points into freed memory.
+};
+
+Kind classify(State &state, const LaunchRecord &launch) {
+  Kind kind{mix(launch.site, launch.shape.sharedBytes)};
+  for (size_t axis = 0; axis < launch.shape.grid.size(); ++axis)
+    kind.hash = mix(mix(kind.hash, launch.shape.grid[axis]), launch.shape.block[axis]);
+  forEachWord(launch.arguments, [&](size_t offset, Word word) {
+    const bool address = word >= kLowestDeviceAddress && word < kHighestAddress;
+    Allocation *allocation = address ? state.memory.find(word) : nullptr;
+    uint64_t trait = word == 0 ? 0 : 1 + address;
+    if (allocation && allocation->life == Life::Freed) {
+      trait = 3;
+      if (!kind.freed || isWholeParameter(*launch.kernel, offset))
+        kind.freed = {.value = word, .argumentOffset = offset};
+    } else if (allocation) {
+      trait = mix(allocation->base + allocation->bytes - word, allocation->device + 1);
+      if (allocation->redZoneBytes != 0)
+        allocation->lastLaunch = launch.site;
+      if (allocation->redZoneBytes != 0 && allocation->lastKernel != launch.kernel)
+        allocation->lastKernel = launch.kernel;
+    }
+    kind.hash = mix(kind.hash, trait);
+  });
+  return kind;
+}
+
+std::optional<int> foreignDevice(State &state, const Allocation &allocation, const Context &context,
+                                 Handle stream) {
+  // A library's kernel runs in its stream's context, whichever is current.
+  const Allocation *owner = state.handles.find(stream);
+  const int device = owner ? owner->device : context.device;
+  if (allocation.device == device || allocation.space != Space::Device ||
+      allocation.family != Family::Device || allocation.kind != Allocation::Kind::Plain ||
+      state.peers.contains({device, allocation.device}))
+    return std::nullopt;
+  return allocation.device;
+}
+
+/// Where the pointer is small and the address is not, the "pointer" was only an offset.
+ptx::Origin originOf(const ptx::Access &access) {
+  const bool offset = access.origin && access.origin->value < kLowestDeviceAddress &&
+                      access.address >= 2 * kLowestDeviceAddress;
+  return access.origin && !offset ? *access.origin : ptx::Origin{access.address.value_or(0)};
+}
+
+bool isSound(State &state, const ptx::Access &access, const LaunchRecord &launch,
+             const Context &context) {
+  const Address address = access.address.value_or(originOf(access).value);
+  const Allocation *allocation = state.memory.find(address);
+  if (!allocation || foreignDevice(state, *allocation, context, launch.stream))
+    return false;
+  // A pointer that is biased to before its own buffer may lie in any other.
+  if (allocation->life == Life::Freed)
+    return !access.address && address != allocation->base;
+  return !access.address || allocation->contains(address + access.bytes - 1);
+}
+
+std::string spell(const ptx::Extent &index, const ptx::Extent &size) {
+  if (size[1] == 1 && size[2] == 1)
+    return cat(index[0]);
+  return cat("(", index[0], ", ", index[1], ", ", index[2], ")");
+}
+
+class LaunchTracer {
+public:
+  LaunchTracer(const LaunchRecord &launch, const Context &context, const Image::Source &source,
+               bool faulted)
+      : launch(launch), context(context), source(source), faulted(faulted),
+        inspector(faulted ? std::optional(launch.number) : std::nullopt) {}
+
+  Verdict run() {
+    ptx::Thread thread{
+        .grid = launch.shape.grid,
+        .block = launch.shape.block,
+        .parameters = launch.kernel->parameters.value(),
+        .arguments = launch.arguments,
+        .memory = [&](Address address, size_t bytes) { return uploaded(address, bytes); }};
+    const auto last = [](ptx::Extent size) {
+      return ptx::Extent{size[0] - 1, size[1] - 1, size[2] - 1};
+    };
+    // The last thread is often past the data, and the first of its block is not.
+    const std::array<std::pair<ptx::Extent, ptx::Extent>, 3> threads{
+        {{}, {last(thread.grid), last(thread.block)}, {last(thread.grid), {}}}};
+    for (const auto *next = threads.begin(); next != threads.end(); ++next) {
+      if (std::find(threads.begin(), next, *next) != next)
+        continue;
+      std::tie(thread.blockIndex, thread.threadIndex) = *next;
+      if (Verdict verdict = judgeThread(thread))
+        return verdict;
+    }
+    return std::nullopt;
+  }
+
+private:
+  std::optional<uint64_t> uploaded(Address address, size_t bytes) const {
+    const LockedState state;
+    const Upload *upload = state->uploads.find(address);
+    return upload && upload->launchesBefore == launch.number && !launch.graph
+               ? upload->read(address, bytes)
+               : std::nullopt;
+  }
+
+  SiteId siteOf(const ptx::SourceLine &line) const {
+    const std::string_view file = source.module->fileName(line.file);
+    if (file.empty() || line.line == 0)
+      return kNoSite;
+    return session().reporter.siteOf({.file = std::string(file), .line = line.line});
+  }
+
+  Verdict judgeThread(const ptx::Thread &thread) {
+    ptx::Trace trace = ptx::trace(*source.entry, thread);
+    {
+      const LockedState state;
+      std::erase_if(trace.accesses, [&](const ptx::Access &access) {
+        return isSound(*state, access, launch, context);
+      });
+    }
+    for (const ptx::Access &access : trace.accesses)
+      if (Verdict verdict = judgeAccess(access, thread))
+        return verdict;
+    if (trace.dynamicSharedBytes <= launch.shape.sharedBytes)
+      return std::nullopt;
+    Launch facts = factsOf(launch.shape, inspector.keep(launch.kernel->shortName()));
+    facts.neededSharedBytes = trace.dynamicSharedBytes;
+    facts.sharedAccess = siteOf(trace.sharedSource);
+    return judge(facts);
+  }
+
+  Verdict judgeAccess(const ptx::Access &access, const ptx::Thread &thread) {
+    const ptx::Origin origin = originOf(access);
+    const Address address = access.address.value_or(origin.value);
+    // Memory that only the driver knows, or that a neighbouring mapping continues, is sound too.
+    if (const Pointer target = glance(*LockedState(), address);
+        !target.extent && target.life != Life::Freed && probe(address) != Space::Unknown)
+      return std::nullopt;
+    KernelAccess facts = accessThrough(launch, context, origin, inspector);
+    if (facts.pointer.space == Space::Unset && !faulted)
+      return std::nullopt;
+    facts.access = siteOf(access.source);
+    facts.written = access.written;
+    facts.width = access.bytes;
+    facts.thread = inspector.keep(cat("thread ", spell(thread.threadIndex, thread.block),
+                                      " of block ", spell(thread.blockIndex, thread.grid)));
+    if (access.address)
+      facts.start = *access.address - origin.value;
+    Verdict verdict = judge(facts);
+    if (const LockedState state; verdict && verdict->check == Check::KernelOutOfBounds)
+      if (Allocation *allocation = state->memory.find(origin.value))
+        allocation->overrunReported = true;
+    return verdict;
+  }
+
+  const LaunchRecord &launch;
+  const Context &context;
+  Image::Source source;
+  bool faulted;
+  Inspector inspector;
+};
+
+Image::Source sourceOf(const LaunchRecord &launch, const Context &context, bool faulted) {
+  const Kernel &kernel = *launch.kernel;
+  if (!kernel.image || !kernel.parameters || launch.arguments.size() != kernel.parameterBytes())
+    return {};
+  return kernel.image->source(kernel.name, context.architecture,
+                              faulted ? SIZE_MAX : kLongestEagerPtx);
+}
+
+/// Without PTX, freed memory as a whole argument is likely to be followed, but not certain.
+Verdict suspectFreed(const LaunchRecord &launch, const Context &context,
+                     const ptx::Origin &origin) {
+  if (!isWholeParameter(*launch.kernel, origin.argumentOffset.value_or(0)))
+    return std::nullopt;
+  Inspector inspector;
+  const KernelAccess facts = accessThrough(launch, context, origin, inspector);
+  Verdict verdict =
+      facts.pointer.life == Life::Freed && facts.pointer.offset == 0 ? judge(facts) : std::nullopt;
+  if (verdict) {
+    verdict->severity = Severity::Warning;
+    verdict->note(launch.site, "the kernel has no PTX to show that it follows the pointer");
+  }
+  return verdict;
+}
+
+/// What is left to do about a launch once the state's lock is released.
+struct Task {
+  Kind kind;
+  bool trace = false;
+  std::optional<Reporter::Id> repeats;
+};
+
+Task plan(const LockedState &state, const LaunchRecord &launch) {
+  Kernel &kernel = *launch.kernel;
+  Task task{classify(*state, launch)};
+  if (!kernel.hasPtx && !task.kind.freed)
+    return task;
+  if (const auto known = kernel.traced.find(task.kind.hash); known != kernel.traced.end())
+    task.repeats = known->second;
+  else
+    task.trace = kernel.traced.size() < (task.kind.freed ? kTracedKindsWithFreed : kTracedKinds);
+  return task;
+}
+
+void carryOut(Caller &caller, const LaunchRecord &launch, const Task &task) {
+  std::optional<Reporter::Id> finding = task.repeats;
+  if (finding)
+    session().reporter.repeat(*finding);
+  if (task.trace) {
+    checkAtExit();
+    const Context context = currentContext();
+    const Image::Source source = sourceOf(launch, context, false);
+    Verdict verdict;
+    if (source.entry)
+      verdict = LaunchTracer(launch, context, source, false).run();
+    else if (task.kind.freed && !caller.isLibrary())
+      verdict = suspectFreed(launch, context, *task.kind.freed);
+    if (verdict)
+      finding = session().reporter.report(*verdict, launch.site, launch.site);
+    const LockedState state;
+    launch.kernel->traced[task.kind.hash] = finding;
+    if (!source.entry && std::exchange(launch.kernel->hasPtx, false) && !launch.graph)
+      ++state.tally().launchesWithoutPtx;
+  }
+  if (finding)
+    LockedState()->launches.markExplained(launch.number);
+}
+
+} // namespace
+
+Launch factsOf(const LaunchShape &shape, std::string_view kernel) {
+  return {.kernel = kernel,
+          .grid = {shape.grid[0], shape.grid[1], shape.grid[2]},
+          .block = {shape.block[0], shape.block[1], shape.block[2]},
+          .sharedBytes = shape.sharedBytes};
+}
+
+size_t parameterAt(const Kernel &kernel, size_t offset) {
+  const std::vector<ptx::Parameter> &parameters = kernel.parameters.value();
+  return std::ranges::upper_bound(parameters, offset, {}, &ptx::Parameter::offset) -
+         parameters.begin() - 1;
+}
+
+bool isWholeParameter(const Kernel &kernel, size_t offset) {
+  const ptx::Parameter &parameter = kernel.parameters.value()[parameterAt(kernel, offset)];
+  return parameter.offset == offset && parameter.bytes == sizeof(Word);
+}
+
+KernelAccess accessThrough(const LaunchRecord &launch, const Context &context,
+                           const ptx::Origin &origin, Inspector &inspector) {
+  const Kernel &kernel = *launch.kernel;
+  KernelAccess facts{.kernel = inspector.keep(kernel.shortName()),
+                     .pointer = inspector.describe(origin.value),
+                     .pageableAccess = context.pageableAccess};
+  Pointer &pointer = facts.pointer;
+  const LockedState state;
+  if (const Allocation *allocation = state->memory.find(origin.value))
+    facts.foreignDevice = foreignDevice(*state, *allocation, context, launch.stream);
+  std::string role;
+  if (const std::optional<size_t> offset = origin.argumentOffset) {
+    const size_t index = parameterAt(kernel, *offset);
+    role = cat("argument ", index + 1);
+    if (!isWholeParameter(kernel, *offset))
+      role = cat("the pointer at byte ", *offset - kernel.parameters.value()[index].offset, " of ",
+                 role);
+    if (const auto set = kernel.legacy.narrowArguments.find(*offset);
+        pointer.truncated && set != kernel.legacy.narrowArguments.end())
+      pointer.truncated = set->second;
+  } else if (const Upload *upload = state->uploads.find(origin.loadedFrom.value_or(0))) {
+    role = cat("the pointer at byte ", origin.loadedFrom.value_or(0) - upload->base,
+               " of uploaded data");
+    facts.uploaded = upload->site;
+  }
+  if (!role.empty())
+    pointer.name = inspector.keep(cat(role, " (", pointer.name, ")"));
+  return facts;
+}
+
+void logAndCheck(Caller &caller, LaunchRecord &launch) {
+  Task task;
+  {
+    const LockedState state;
+    state->launches.add(launch);
+    ++state.tally().launches;
+    state.tally().launchesWithoutPtx += !launch.kernel->hasPtx;
+    if (!launch.explained)
+      task = plan(state, launch);
+  }
+  carryOut(caller, launch, task);
+}
+
+void checkNode(Caller &caller, const LaunchRecord &launch) {
+  const Task task = plan(LockedState(), launch);
+  carryOut(caller, launch, task);
+}
+
+Verdict traceAfterFault(const LaunchRecord &launch, const Context &context) {
+  const Image::Source source = sourceOf(launch, context, true);
+  return source.entry ? LaunchTracer(launch, context, source, true).run() : std::nullopt;
+}
+
+} // namespace cuvet::runtime

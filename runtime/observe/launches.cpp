@@ -1,0 +1,211 @@
+#include "runtime/observe/launches.h"
+
+#include "checks/rules.h"
+#include "runtime/observe/device_fault.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/inspector.h"
+#include "runtime/observe/kernel_arguments.h"
+#include "runtime/observe/modules.h"
+#include "runtime/observe/session.h"
+#include "runtime/observe/waits.h"
+
+#include <cstring>
+
+namespace cuvet::runtime {
+namespace {
+
+constexpr size_t kMostArgumentBytes = 32768;
+
+struct Request {
+  std::shared_ptr<Kernel> kernel;
+  LaunchShape shape;
+  Handle stream = 0;
+  GivenArguments given;
+  bool legacy = false;
+};
+
+/// The launch that this thread has passed to the driver.
+constinit thread_local const Request *inProgress = nullptr;
+
+/// The buffer that `extra` gives, with the size that it claims.
+std::span<const std::byte> bufferOf(void **extra) {
+  const std::byte *buffer = nullptr;
+  size_t bytes = 0;
+  for (; extra && extra[0] != CU_LAUNCH_PARAM_END; extra += 2)
+    if (addressOf(extra[0]) == CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT)
+      buffer = static_cast<const std::byte *>(extra[1]);
+    else if (addressOf(extra[0]) == CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT && extra[1])
+      bytes = *static_cast<const size_t *>(extra[1]);
+  return {buffer, buffer ? bytes : 0};
+}
+
+Verdict inspectArguments(const Request &request) {
+  Inspector inspector;
+  const Kernel &kernel = *request.kernel;
+  if (!kernel.parameters)
+    return std::nullopt;
+  const std::string name = kernel.shortName();
+  LaunchArguments facts{.kernel = name,
+                        .parameters = kernel.parameters->size(),
+                        .parameterBytes = kernel.parameterBytes()};
+  if (request.legacy)
+    facts.argumentBytes = kernel.legacy.argumentBytes;
+  else if (request.given.extra)
+    facts.argumentBytes = bufferOf(request.given.extra).size();
+  else if (!request.given.array)
+    facts.arguments = 0;
+  Verdict verdict = judge(facts);
+  for (; !verdict && request.given.array && facts.index < facts.parameters; ++facts.index) {
+    facts.entry = inspector.describe(addressOf(request.given.array[facts.index]));
+    verdict = judge(facts);
+  }
+  return verdict;
+}
+
+std::optional<int64_t> limitOf(const Kernel &kernel, CUfunction_attribute attribute) {
+  int value = 0;
+  const CUresult status =
+      kernel.isLibraryKernel
+          ? DRIVER(cuKernelGetAttribute)(&value, attribute, at<CUkern_st>(kernel.handle),
+                                         currentContext().device)
+          : DRIVER(cuFuncGetAttribute)(&value, attribute, at<CUfunc_st>(kernel.handle));
+  return status == CUDA_SUCCESS ? std::optional(value) : std::nullopt;
+}
+
+void explainRefusal(Call &call, const Request &request) {
+  // Libraries try configurations out.
+  if (call.isLibrary())
+    return;
+  const std::string name = request.kernel->shortName();
+  Launch launch = factsOf(request.shape, name);
+  launch.maxThreads = limitOf(*request.kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  launch.maxSharedBytes = limitOf(*request.kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  if (!call.report(judge(launch)))
+    call.report(inspectArguments(request));
+}
+
+/// The driver takes a buffer that is too short, and the kernel reads whatever follows it.
+bool isShort(const Request &request) {
+  const size_t needed = request.kernel->parameterBytes();
+  if (request.legacy)
+    return request.kernel->legacy.argumentBytes < needed;
+  return request.given.extra && bufferOf(request.given.extra).size() < needed;
+}
+
+/// The launch is checked after the driver has it, while the device is already at work.
+Status perform(Call &call, const Request &request) {
+  if (!request.kernel)
+    return call.forward();
+  inProgress = &request;
+  const Status status = call.forward();
+  inProgress = nullptr;
+  if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
+    explainRefusal(call, request);
+  // Where launches block, a kernel's fault is the status of its own launch.
+  const bool ran = status == CUDA_SUCCESS || (launchesBlock() && isSticky(status));
+  if (!ran || isCapturing(request.stream))
+    return status;
+
+  LaunchRecord launch{.kernel = request.kernel,
+                      .shape = request.shape,
+                      .site = call.site(),
+                      .context = currentContextHandle(),
+                      .stream = streamKey(request.stream)};
+  if (isShort(request))
+    launch.explained = call.report(inspectArguments(request));
+  else if (request.legacy)
+    launch.arguments = request.kernel->legacy.arguments;
+  else
+    copyArguments(request.given, launch);
+  if (request.legacy && !launch.explained)
+    launch.arguments.resize(request.kernel->parameterBytes());
+  logAndCheck(call, launch);
+  if (status == CUDA_SUCCESS && launchesBlock())
+    LockedState()->launches.finish(launch.context, launch.stream, launch.number + 1);
+  return status;
+}
+
+ptx::Extent blockOf(const Arguments &arguments) {
+  return {arguments.narrow(Role::BlockX), arguments.narrow(Role::BlockY),
+          arguments.narrow(Role::BlockZ)};
+}
+
+} // namespace
+
+void copyArguments(const GivenArguments &given, LaunchRecord &launch) {
+  const Kernel &kernel = *launch.kernel;
+  if (!kernel.parameters)
+    return;
+  if (!given.array) {
+    const std::span<const std::byte> buffer = bufferOf(given.extra);
+    if (buffer.size() >= kernel.parameterBytes())
+      launch.arguments.assign(buffer.data(), buffer.data() + kernel.parameterBytes());
+    return;
+  }
+  launch.arguments.resize(kernel.parameterBytes());
+  void **entry = given.array;
+  for (const ptx::Parameter &parameter : *kernel.parameters)
+    std::memcpy(launch.arguments.data() + parameter.offset, *entry++, parameter.bytes);
+}
+
+Status onLaunch(Call &call) {
+  const Arguments arguments = call.arguments();
+  Request request{
+      .kernel = kernelOf(arguments.get(Role::Function)),
+      .stream = call.stream(),
+      .given = {at<void *>(arguments.get(Role::Arguments)), at<void *>(arguments.get(Role::Extra))},
+      .legacy = !arguments.api->has(Role::Arguments)};
+  if (!request.legacy)
+    request.shape = {.block = blockOf(arguments),
+                     .sharedBytes = arguments.narrow(Role::SharedBytes)};
+  else if (request.kernel)
+    request.shape = request.kernel->legacy.shape;
+  request.shape.grid = {arguments.narrow(Role::GridX, 1), arguments.narrow(Role::GridY, 1),
+                        arguments.narrow(Role::GridZ, 1)};
+  return perform(call, request);
+}
+
+Status onLaunchEx(Call &call) {
+  const auto *config = call.pointer<const CUlaunchConfig>(0);
+  if (!config)
+    return call.forward();
+  return perform(call, {.kernel = kernelOf(call.words[1]),
+                        .shape = {{config->gridDimX, config->gridDimY, config->gridDimZ},
+                                  {config->blockDimX, config->blockDimY, config->blockDimZ},
+                                  config->sharedMemBytes},
+                        .stream = call.resolveStream(addressOf(config->hStream)),
+                        .given = {call.pointer<void *>(2), call.pointer<void *>(3)}});
+}
+
+// As in the driver, a function's legacy settings belong to one thread at a time.
+Status onConfigure(Call &call) {
+  const Status status = call.forward();
+  const Arguments arguments = call.arguments();
+  const std::shared_ptr<Kernel> kernel =
+      status == CUDA_SUCCESS ? kernelOf(arguments.get(Role::Function)) : nullptr;
+  if (!kernel)
+    return status;
+  LegacyLaunch &legacy = kernel->legacy;
+  if (arguments.api->has(Role::BlockX)) {
+    legacy.shape.block = blockOf(arguments);
+  } else if (arguments.api->has(Role::SharedBytes)) {
+    legacy.shape.sharedBytes = arguments.narrow(Role::SharedBytes);
+  } else if (!arguments.api->has(Role::DstOffset)) {
+    legacy.argumentBytes = arguments.narrow(Role::Width);
+  } else if (const size_t offset = arguments.narrow(Role::DstOffset); offset < kMostArgumentBytes) {
+    // A float's value is of no interest, and stays zero.
+    const uint32_t value = arguments.narrow(Role::Value);
+    const size_t bytes = arguments.narrow(Role::Width, sizeof value);
+    legacy.arguments.resize(std::max(legacy.arguments.size(), offset + bytes));
+    std::memcpy(legacy.arguments.data() + offset,
+                at<void>(arguments.get(Role::Src, addressOf(&value))), bytes);
+    legacy.narrowArguments[offset] = bytes == sizeof value ? call.site() : kNoSite;
+  }
+  return status;
+}
+
+bool explainLaunchFault(Caller &caller) {
+  return inProgress && caller.report(inspectArguments(*inProgress));
+}
+
+} // namespace cuvet::runtime

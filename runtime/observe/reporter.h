@@ -1,0 +1,54 @@
+// Turns verdicts into findings, once for each site, and gets them out of the process at once: into
+// its journal under `cuvet run`, and otherwise onto stderr or into the output file.
+//
+// Safe to use from several threads. It takes the state's lock, so a caller must not hold it.
+#pragma once
+
+#include "checks/fault.h"
+#include "runtime/journal/journal.h"
+#include "runtime/journal/options.h"
+
+#include <map>
+#include <mutex>
+
+namespace cuvet::runtime {
+
+class Reporter {
+public:
+  /// Tells a finding from the others of this process.
+  using Id = uint32_t;
+
+  explicit Reporter(Options options);
+
+  /// Its counts of calls belong to whoever holds the state's lock.
+  Tally &tally() { return journal ? journal->tally() : record.tally; }
+
+  /// `here` is the calling thread's own stack, to which Python's frames are added.
+  std::optional<Id> report(const Fault &fault, SiteId site, SiteId here);
+  void repeat(Id id);
+  void gap(std::string cause);
+  bool hasErrors();
+
+  /// A site for a line of device code.
+  SiteId siteOf(const Location &location);
+
+  /// Ends the report of a process that has no journal. Gives the code to exit with.
+  int finish(int status);
+
+private:
+  Note resolve(SiteId site, SiteId here);
+  void publish(const Finding &finding);
+  void writeOutput(const Report &report) const;
+
+  Options options;
+  std::optional<Journal> journal;
+  std::mutex mutex;
+  Record record;
+  std::map<std::pair<Check, SiteId>, std::optional<Id>> reported;
+  std::vector<Location> deviceLines;
+};
+
+/// Writes to stderr in one piece, so that processes do not interleave.
+void say(std::string_view text);
+
+} // namespace cuvet::runtime

@@ -1,0 +1,71 @@
+// The runtime's one instance in a process: its options, its reporter, and its state under a lock.
+//
+// It is made on the first CUDA call and never destroyed, so hooks work until the process is gone.
+// A forked child starts afresh, as it cannot use its parent's CUDA. The lock is never held across a
+// call into the driver or the loader, or while the program's memory is read.
+#pragma once
+
+#include "runtime/observe/reporter.h"
+#include "runtime/state/state.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace cuvet::runtime {
+
+struct Session {
+  explicit Session(const Options &options) : options(options), reporter(options) {}
+
+  const Options options;
+  Reporter reporter;
+  std::mutex mutex;
+  State state;
+  std::atomic<int> captures = 0; ///< Stream captures in progress, or more.
+  std::atomic<bool> anyHandleReleased = false;
+};
+
+Session &session();
+/// Null before the first CUDA call.
+Session *existingSession();
+void abandonSession();
+
+/// The options of CUVET_OPTIONS. Ends the process if they are wrong.
+Options readOptions();
+
+/// Holds the state's lock for as long as it lives.
+class LockedState {
+public:
+  LockedState();
+  ~LockedState();
+  LockedState(const LockedState &) = delete;
+  LockedState &operator=(const LockedState &) = delete;
+
+  State *operator->() const { return &owner.state; }
+  State &operator*() const { return owner.state; }
+  Tally &tally() const { return owner.reporter.tally(); }
+
+  /// For code that can run in the middle of the runtime's own: `free` and signal handlers.
+  static bool heldByThisThread();
+
+private:
+  Session &owner;
+};
+
+/// Runs the runtime's own work. An exception, such as from a lack of memory, ends only that work.
+template <class Work> void shielded(Work work) {
+  try {
+    work();
+  } catch (const std::exception &) {
+    if (Session *existing = existingSession())
+      ++existing->reporter.tally().skipped;
+  }
+}
+
+SiteId intern(const Stack &stack);
+/// Stays valid without the lock.
+std::span<const uint64_t> stackAt(SiteId site);
+
+/// A copy of the record that holds an address.
+std::optional<Allocation> allocationAt(Address address);
+
+} // namespace cuvet::runtime

@@ -1,0 +1,69 @@
+#include "runtime/state/kernel.h"
+
+#include "runtime/host/names.h"
+#include "runtime/ptx/fatbin.h"
+
+#include <algorithm>
+
+namespace cuvet::runtime {
+
+Image::Image(const void *image) {
+  if (ptx::isWrapper(image)) {
+    wrapper = image;
+    return;
+  }
+  const std::string_view bytes = ptx::bytesOf(image);
+  if (bytes.size() <= kLargestCopy && std::ranges::any_of(ptx::readImage(bytes), &ptx::Code::isPtx))
+    copy = bytes;
+}
+
+Image::Source Image::source(const std::string &kernel, unsigned architecture, size_t mostBytes) {
+  const std::scoped_lock lock(mutex);
+  Form &form = forms[architecture];
+  if (!form.module) {
+    const std::optional<ptx::Code> code =
+        ptx::choosePtx(ptx::readImage(wrapper ? ptx::bytesOf(wrapper) : copy), architecture);
+    std::optional<std::string> text =
+        code && code->unpackedBytes <= mostBytes ? ptx::unpack(*code) : std::nullopt;
+    if (!text)
+      return {};
+    form.module = std::make_unique<ptx::Module>(std::move(*text));
+  }
+  const auto [found, added] = form.entries.try_emplace(kernel);
+  std::optional<ptx::Entry> &entry = found->second;
+  if (added)
+    entry = form.module->read(kernel, ptx::kTraceSteps);
+  return {form.module.get(), entry ? &*entry : nullptr};
+}
+
+void Image::unload() {
+  const std::scoped_lock lock(mutex);
+  wrapper = nullptr;
+}
+
+size_t Kernel::parameterBytes() const {
+  if (!parameters || parameters->empty())
+    return 0;
+  return parameters->back().offset + parameters->back().bytes;
+}
+
+std::string Kernel::shortName() const {
+  constexpr size_t kLongest = 120;
+  std::string text(splitSignature(demangle(name)).name);
+  if (text.size() > kLongest && text.find('<') != std::string::npos)
+    text.replace(text.find('<'), std::string::npos, "<...>");
+  return text;
+}
+
+std::vector<bool> Kernel::pointerParameters() const {
+  const std::string text = demangle(name);
+  std::vector<bool> pointers;
+  for (const std::string_view type : splitSignature(text).parameters)
+    pointers.push_back(type.ends_with('*') || type.ends_with('&'));
+  // Empty classes and packs can make the two lists differ.
+  if (!parameters || pointers.size() != parameters->size())
+    pointers.clear();
+  return pointers;
+}
+
+} // namespace cuvet::runtime

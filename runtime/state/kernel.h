@@ -1,0 +1,82 @@
+// The kernels that a program has looked up, and the code that they come from.
+//
+// PTX is unpacked and read on first use, as most of a library's modules never run.
+#pragma once
+
+#include "runtime/ptx/module.h"
+#include "runtime/ptx/tracer.h"
+#include "runtime/state/launch_log.h"
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+namespace cuvet::runtime {
+
+/// What was loaded as a module or a library. Safe to use from several threads.
+class Image {
+public:
+  /// A library's fatbin, with machine code for every device, is not worth a copy.
+  static constexpr size_t kLargestCopy = size_t{8} << 20;
+
+  /// Keeps what it needs, so the caller may free `image` unless nvcc put it in the program.
+  explicit Image(const void *image);
+
+  struct Source {
+    const ptx::Module *module = nullptr;
+    const ptx::Entry *entry = nullptr;
+  };
+  /// The PTX of a kernel on a device of this architecture, unless its module's text is longer than
+  /// `mostBytes`. It lives as long as the image does.
+  Source source(const std::string &kernel, unsigned architecture, size_t mostBytes);
+
+  /// The driver has dropped the code, and the library that held it may be about to go.
+  void unload();
+
+private:
+  struct Form {
+    std::unique_ptr<ptx::Module> module;
+    std::map<std::string, std::optional<ptx::Entry>> entries;
+  };
+
+  std::mutex mutex;
+  const void *wrapper = nullptr;
+  std::string copy;
+  std::map<unsigned, Form> forms;
+};
+
+/// What cuParamSet* and their kin have set for the next legacy launch.
+struct LegacyLaunch {
+  LaunchShape shape;
+  std::vector<std::byte> arguments;
+  size_t argumentBytes = 0;
+  std::map<size_t, SiteId> narrowArguments; ///< Where each 32-bit one was set, by offset.
+};
+
+/// Only `name`, `image` and `isLibraryKernel` may be read with no lock held, and the layout once
+/// it is `described`.
+struct Kernel {
+  std::string name; ///< Mangled.
+  std::shared_ptr<Image> image;
+  Handle handle = 0;
+  Handle owner = 0;             ///< Its module or library.
+  bool isLibraryKernel = false; ///< A CUkernel, which belongs to no context, and not a CUfunction.
+
+  bool described = false;
+  std::optional<std::vector<ptx::Parameter>> parameters; ///< Older drivers do not tell.
+  bool hasPtx = true;                                    ///< Until it is looked for.
+
+  /// The finding, if any, for each kind of launch that has been traced.
+  std::unordered_map<uint64_t, std::optional<uint32_t>> traced;
+  LegacyLaunch legacy;
+
+  size_t parameterBytes() const;
+  /// The name as the user wrote it, without its parameters.
+  std::string shortName() const;
+  /// Whether each parameter is a pointer, where the mangled name tells.
+  std::vector<bool> pointerParameters() const;
+};
+
+} // namespace cuvet::runtime

@@ -1,0 +1,62 @@
+#include "runtime/state/state.h"
+
+namespace cuvet::runtime {
+
+LaunchRecord asLaunched(const LaunchRecord &node, const LaunchRecord &launch) {
+  LaunchRecord result = launch;
+  result.kernel = node.kernel;
+  result.shape = node.shape;
+  result.arguments = node.arguments;
+  return result;
+}
+
+void State::release(Allocation &allocation, SiteId site) {
+  allocation.launchesBeforeRelease = launches.count();
+  if (allocation.space != Space::Handle) {
+    ++releases;
+    uploads.overwrite(allocation.base, allocation.bytes);
+  }
+  redZones.refund(allocation.bytes, allocation.redZoneBytes);
+  if (allocation.family == Family::Event)
+    events.erase(allocation.base);
+  mapOf(allocation.family).release(allocation, site);
+}
+
+void State::tearDown(Handle context, SiteId site) {
+  for (AllocationMap *map : {&memory, &handles}) {
+    map->forgetIf([&](const Allocation &allocation) {
+      return allocation.context == context &&
+             (allocation.kind != Allocation::Kind::Plain || allocation.family == Family::Ipc);
+    });
+    std::vector<Address> ended;
+    map->forEach([&](Allocation &allocation) {
+      if (allocation.context != context)
+        return;
+      allocation.quarantined = false;
+      if (allocation.life == Life::Live)
+        ended.push_back(allocation.base);
+    });
+    for (const Address base : ended) {
+      Allocation &allocation = *map->find(base);
+      allocation.tornDown = true;
+      release(allocation, site);
+    }
+  }
+  launches.finish(context, std::nullopt, launches.count());
+  contexts.erase(context);
+}
+
+void State::unloadModule(Handle module) {
+  if (const auto image = images.find(module); image != images.end()) {
+    image->second->unload();
+    images.erase(image);
+  }
+  std::erase_if(kernels, [&](const auto &kernel) { return kernel.second->owner == module; });
+  for (auto [symbol, end] = symbols.equal_range(module); symbol != end; ++symbol)
+    if (const Allocation *variable = memory.find(symbol->second);
+        variable && variable->kind == Allocation::Kind::Symbol)
+      memory.forget(symbol->second, 1);
+  symbols.erase(module);
+}
+
+} // namespace cuvet::runtime

@@ -1,0 +1,95 @@
+// All that the runtime remembers about a program's use of CUDA.
+#pragma once
+
+#include "runtime/state/allocation_map.h"
+#include "runtime/state/kernel.h"
+#include "runtime/state/launch_log.h"
+#include "runtime/state/quarantine.h"
+#include "runtime/state/stack_depot.h"
+#include "runtime/state/uploads.h"
+
+#include <set>
+#include <unordered_map>
+
+namespace cuvet::runtime {
+
+struct Context {
+  Handle handle = 0;
+  int device = 0;
+  unsigned architecture = 0;
+  bool pageableAccess = false;
+  bool faulted = false;
+  Handle guardStream = 0; ///< The runtime's own, for red zones.
+};
+
+/// The point in a stream at which an event was recorded.
+struct Marker {
+  Handle context = 0;
+  Handle stream = 0;
+  uint64_t launchesBefore = 0;
+};
+
+/// One end of a copy or a fill.
+struct Buffer {
+  Address address = 0;
+  Side side = Side::Either;
+  int64_t start = 0; ///< Bytes from the address to the first one touched.
+  std::optional<int64_t> pitch;
+};
+
+/// A copy, or a fill, which has no source.
+struct Movement {
+  Buffer destination;
+  std::optional<Buffer> source;
+  uint64_t width = 0;
+  uint64_t rows = 1;
+};
+
+/// The work of an executable graph.
+struct Graph {
+  std::vector<LaunchRecord> launches;
+  std::vector<Movement> movements;
+};
+
+/// A graph's node as part of one launch of that graph.
+LaunchRecord asLaunched(const LaunchRecord &node, const LaunchRecord &launch);
+
+struct GraphInstance {
+  std::shared_ptr<const Graph> graph;
+  bool updated = false; ///< Only its kernels are known, and not their arguments.
+  std::optional<uint64_t> releasesWhenChecked;
+};
+
+/// Whether the family's values are handles, and not addresses.
+constexpr bool isOpaque(Family family) {
+  return family == Family::Array || family == Family::MipmappedArray || family == Family::Stream ||
+         family == Family::Event;
+}
+
+struct State {
+  AllocationMap memory;
+  AllocationMap handles; ///< Arrays, streams and events, as one byte each.
+  StackDepot stacks;
+  LaunchLog launches;
+  Uploads uploads;
+  Quarantine quarantine;
+  RedZoneBudget redZones;
+  uint64_t releases = 0;
+
+  std::unordered_map<Handle, Context> contexts;
+  std::unordered_map<int, Handle> primaryContexts;
+  std::set<std::pair<int, int>> peers; ///< The first device may reach the second.
+  std::unordered_map<Handle, std::shared_ptr<Image>> images;
+  std::unordered_map<Handle, std::shared_ptr<Kernel>> kernels;
+  std::unordered_multimap<Handle, Address> symbols; ///< The variables of each module.
+  std::unordered_map<Handle, Marker> events;
+  std::unordered_map<Handle, GraphInstance> graphs;
+
+  AllocationMap &mapOf(Family family) { return isOpaque(family) ? handles : memory; }
+  void release(Allocation &allocation, SiteId site);
+  /// Ends all that a context owns.
+  void tearDown(Handle context, SiteId site);
+  void unloadModule(Handle module);
+};
+
+} // namespace cuvet::runtime
