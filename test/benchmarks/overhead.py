@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Measures what `cuvet run` costs: overhead.py [options] COMMANDS
+
+COMMANDS is a file with a shell command on each line. Each runs alone and under cuvet in turns, and
+the medians of the wall times are compared. A command may print figures of its own, as lines of the
+form `figure NAME NUMBER`, which are compared too. Inputs/ has programs that do.
+"""
+
+import argparse
+import os
+import re
+import shlex
+import statistics
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+
+FIGURE = re.compile(rb"^figure (\S+) (\S+)$", re.MULTILINE)
+WALL = "wall-ms"
+
+Samples = dict[str, list[float]]
+
+
+def run(command: list[str], environment: dict[str, str], samples: Samples) -> int:
+    start = time.perf_counter()
+    done = subprocess.run(
+        command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
+    samples[WALL].append((time.perf_counter() - start) * 1000)
+    for name, value in FIGURE.findall(done.stdout):
+        samples[name.decode()].append(float(value))
+    return done.returncode
+
+
+def compare(
+    line: str, prefix: list[str], environment: dict[str, str], rounds: int
+) -> dict[str, tuple[float, float]]:
+    """Gives each figure's median, native and under cuvet."""
+    native: Samples = defaultdict(list)
+    checked: Samples = defaultdict(list)
+    shell = ["sh", "-c", line]
+    sides = [(shell, native, {0}), ([*prefix, *shell], checked, {0, 1})]
+    for _ in range(rounds):
+        for command, samples, accepted in sides:
+            if (status := run(command, environment, samples)) not in accepted:
+                raise ChildProcessError(f"{shlex.join(command)} exits with {status}")
+        # Whichever runs second finds the caches warmer.
+        sides.reverse()
+    return {
+        name: (statistics.median(values), statistics.median(checked[name]))
+        for name, values in native.items()
+        if checked[name]
+    }
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("commands", type=argparse.FileType())
+    parser.add_argument("--cuvet", default=Path(__file__).parents[2] / "build/bin/cuvet")
+    parser.add_argument("--options", default="", help="for cuvet run, as in --options=--deep")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument(
+        "--kernel-time", metavar="LIBRARY", help="the build of Inputs/kernel_time.cpp to inject"
+    )
+    args = parser.parse_args()
+    prefix = [str(args.cuvet), "run", *shlex.split(args.options), "--"]
+    environment = dict(os.environ)
+    if args.kernel_time:
+        environment["CUDA_INJECTION64_PATH"] = os.path.abspath(args.kernel_time)
+
+    ratios: Samples = defaultdict(list)
+    failed = False
+    print(f"{'figure':24}{'native':>12}{'cuvet':>12}{'ratio':>8}  command")
+    for line in filter(None, map(str.strip, args.commands)):
+        try:
+            figures = compare(line, prefix, environment, args.rounds)
+        except ChildProcessError as error:
+            print(f"not measured: {error}", flush=True)
+            failed = True
+            continue
+        for name, (native, checked) in figures.items():
+            ratio = ""
+            if native > 0 and checked > 0:
+                ratios[name].append(checked / native)
+                ratio = f"{checked / native:.3f}"
+            print(f"{name:24}{native:12.3f}{checked:12.3f}{ratio:>8}  {line}", flush=True)
+    for name, values in ratios.items():
+        if len(values) > 1:
+            mean = statistics.geometric_mean(values)
+            print(f"{name}: geometric mean {mean:.3f} over {len(values)}, worst {max(values):.3f}")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
