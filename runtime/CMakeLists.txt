@@ -31,6 +31,8 @@ cuvet_runtime_layer(host STATIC cuvet_checks ${CUVET_BACKTRACE})
 target_include_directories(cuvet_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 cuvet_runtime_layer(state STATIC cuvet_ptx cuvet_host)
 cuvet_runtime_layer(journal STATIC cuvet_checks nlohmann_json::nlohmann_json CLI11::CLI11)
+# CLI11 and nlohmann/json are slow to optimise, and run once.
+target_compile_options(cuvet_journal PRIVATE $<$<CONFIG:Release>:-O1>)
 cuvet_runtime_layer(observe STATIC cuvet_state cuvet_journal cuvet_cuda_headers)
 
 file(GLOB sources CONFIGURE_DEPENDS intercept/*.cpp)

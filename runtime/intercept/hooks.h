@@ -9,7 +9,7 @@
 
 namespace cuvet::runtime {
 
-enum class HookId : uint8_t {
+enum class HookId : uint16_t {
 #define HOOK(symbol, since, handler) symbol,
 #include "runtime/intercept/hooks.def"
 #undef HOOK

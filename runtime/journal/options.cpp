@@ -1,5 +1,7 @@
 #include "runtime/journal/options.h"
 
+#include "checks/wording.h"
+
 #include <CLI/CLI.hpp>
 
 namespace cuvet::runtime {
@@ -28,10 +30,14 @@ void addOptions(CLI::App &app, Options &options) {
 }
 
 std::string spell(const Options &options) {
-  std::string text;
+  std::string text = "--select=";
+  for (const CheckInfo &info : catalogue())
+    if (!options.settings.off.contains(info.check))
+      text += cat(info.name, ",");
+  text.pop_back();
   for (const Flag &flag : kFlags)
     if (options.*flag.value)
-      text.append(text.empty() ? "" : " ").append(flag.name);
+      text += cat(" ", flag.name);
   return text;
 }
 
@@ -40,16 +46,31 @@ std::string parseOptions(const std::string &text, Options &options) {
   app.set_help_flag();
   addOptions(app, options);
   std::string format = "text";
+  std::string config = std::getenv(kJournalVariable) ? "" : findSettings(".");
+  std::vector<std::string> onlyNames;
+  std::vector<std::string> ignoredNames;
   app.add_option("--format", format);
   app.add_option("--output", options.output);
+  app.add_option("--config", config)->envname(kConfigVariable);
+  app.add_option("--select", onlyNames)->delimiter(',');
+  app.add_option("--ignore", ignoredNames)->delimiter(',');
   try {
     app.parse(text);
   } catch (const CLI::Error &error) {
     return error.what();
   }
+  auto settings = readSettings(config);
+  auto only = findChecks(onlyNames);
+  auto ignored = findChecks(ignoredNames);
+  for (const std::string *error :
+       {std::get_if<1>(&settings), std::get_if<1>(&only), std::get_if<1>(&ignored)})
+    if (error)
+      return *error;
+  options.settings = std::get<0>(std::move(settings));
+  options.settings.select(std::get<0>(only), std::get<0>(ignored));
   const std::optional<Format> known = findFormat(format);
   options.format = known.value_or(Format::Text);
-  return known ? "" : "there is no format '" + format + "'";
+  return known ? "" : unknownName("format", format, kFormatNames);
 }
 
 } // namespace cuvet::runtime

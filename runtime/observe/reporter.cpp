@@ -68,13 +68,12 @@ Note Reporter::resolve(SiteId site, SiteId here) {
   return note;
 }
 
-std::optional<Reporter::Id> Reporter::report(const Fault &fault, SiteId site, SiteId here) {
+Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here) {
+  if (options.settings.off.contains(fault.check))
+    return kHidden;
   const std::pair key(fault.check, site);
-  if (const std::scoped_lock lock(mutex); reported.contains(key)) {
-    if (const std::optional<Id> id = reported[key])
-      ++tally().occurrences[*id];
-    return reported[key];
-  }
+  if (const std::scoped_lock lock(mutex); reported.contains(key))
+    return count(reported[key]);
 
   // Symbols are read with no lock held, as that takes the loader's.
   Note place = resolve(site, here);
@@ -93,19 +92,21 @@ std::optional<Reporter::Id> Reporter::report(const Fault &fault, SiteId site, Si
   }
 
   std::unique_lock lock(mutex);
-  const auto [entry, added] = reported.try_emplace(key);
-  std::optional<Id> &id = entry->second;
-  if (added && record.findings.size() == Tally::kMaxFindings) {
+  const auto [entry, added] = reported.try_emplace(key, kHidden);
+  Id &id = entry->second;
+  if (!added)
+    return count(id);
+  if (options.settings.hides(finding)) {
+    ++tally().suppressed;
+    return id;
+  }
+  if (record.findings.size() == Tally::kMaxFindings) {
     lock.unlock();
     gap(cat("findings after the first ", Tally::kMaxFindings, " of a process are not shown"));
-    return std::nullopt;
+    return kHidden;
   }
-  if (added)
-    id = static_cast<Id>(record.findings.size());
-  if (id)
-    ++tally().occurrences[*id];
-  if (added)
-    publish(record.findings.emplace_back(std::move(finding)));
+  id = count(static_cast<Id>(record.findings.size()));
+  publish(record.findings.emplace_back(std::move(finding)));
   if (options.abortOnError && fault.severity == Severity::Error)
     std::abort();
   return id;
@@ -123,9 +124,15 @@ void Reporter::publish(const Finding &finding) {
   }
 }
 
+Reporter::Id Reporter::count(Id id) {
+  if (id != kHidden)
+    ++tally().occurrences[id];
+  return id;
+}
+
 void Reporter::repeat(Id id) {
   const std::scoped_lock lock(mutex);
-  ++tally().occurrences[id];
+  count(id);
 }
 
 void Reporter::gap(std::string cause) {
@@ -144,9 +151,8 @@ bool Reporter::hasErrors() {
 
 void Reporter::writeOutput(const Report &report) const {
   const bool toFile = !options.output.empty();
-  const std::string text = options.format == Format::Json
-                               ? writeJson(report)
-                               : writeText(report, toFile ? TextOptions() : textOptions());
+  const std::string text =
+      writeReport(report, options.format, toFile ? TextOptions() : textOptions());
   if (!toFile)
     return say(text);
   const int file = open(options.output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);

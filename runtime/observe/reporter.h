@@ -17,6 +17,8 @@ class Reporter {
 public:
   /// Tells a finding from the others of this process.
   using Id = uint32_t;
+  /// Of a finding that is not shown, which explains its fault all the same.
+  static constexpr Id kHidden = UINT32_MAX;
 
   explicit Reporter(Options options);
 
@@ -24,7 +26,7 @@ public:
   Tally &tally() { return journal ? journal->tally() : record.tally; }
 
   /// `here` is the calling thread's own stack, to which Python's frames are added.
-  std::optional<Id> report(const Fault &fault, SiteId site, SiteId here);
+  Id report(const Fault &fault, SiteId site, SiteId here);
   void repeat(Id id);
   void gap(std::string cause);
   bool hasErrors();
@@ -37,6 +39,7 @@ public:
 
 private:
   Note resolve(SiteId site, SiteId here);
+  Id count(Id id);
   void publish(const Finding &finding);
   void writeOutput(const Report &report) const;
 
@@ -44,7 +47,7 @@ private:
   std::optional<Journal> journal;
   std::mutex mutex;
   Record record;
-  std::map<std::pair<Check, SiteId>, std::optional<Id>> reported;
+  std::map<std::pair<Check, SiteId>, Id> reported;
   std::vector<Location> deviceLines;
 };
 

@@ -18,7 +18,7 @@ constinit thread_local bool holdsLock = false;
 Options readOptions() {
   Options options;
   const char *text = std::getenv(kOptionsVariable);
-  if (const std::string error = text && *text ? parseOptions(text, options) : ""; !error.empty()) {
+  if (const std::string error = parseOptions(text ? text : "", options); !error.empty()) {
     say(cat("cuvet: error: ", kOptionsVariable, ": ", error, "\n"));
     _exit(2);
   }

@@ -4,7 +4,7 @@
 #include "runtime/observe/call.h"
 #include "runtime/state/state.h"
 
-struct CUDA_MEMCPY3D_st;
+#include <cuda.h>
 
 namespace cuvet::runtime {
 
@@ -16,7 +16,7 @@ Status onCopy3DPeer(Call &call);
 Status onCopyBatch(Call &call);
 Status onCopy3DBatch(Call &call);
 
-Movement movementOf(const CUDA_MEMCPY3D_st &copy);
+Movement movementOf(const CUDA_MEMCPY3D &copy);
 
 /// Checks work that a graph is about to do.
 void checkMovement(Call &call, const Movement &movement);

@@ -100,6 +100,7 @@ std::variant<Outcome, std::string> launch(std::vector<std::string> command,
   // AddressSanitizer works after a library that passes its calls on, but refuses to unless told.
   prepend("ASAN_OPTIONS", "verify_asan_link_order=0", ':');
   setenv(runtime::kOptionsVariable, runtime::spell(options).c_str(), 1);
+  setenv(runtime::kConfigVariable, options.settings.file.c_str(), 1);
   setenv(runtime::kJournalVariable, journals.c_str(), 1);
   const int status = runToEnd(command);
   if (status < 0)
