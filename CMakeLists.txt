@@ -21,6 +21,7 @@ add_link_options(LINKER:--gc-sections)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(nlohmann_json 3.11 REQUIRED)
+include(cmake/hash_sources.cmake)
 include(cmake/llvm.cmake)
 include(cmake/cuda.cmake)
 

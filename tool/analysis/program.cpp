@@ -176,6 +176,23 @@ void Program::linkRoutines(std::span<const Allocator> allocators) {
         define(definitions[unit.module.devicePass], unit.text(function.key), entry->second);
     }
   }
+  // A host pass leaves the bodies of device code to the device pass that follows it.
+  for (auto [host, device] : llvm::zip(units, llvm::drop_begin(units))) {
+    if (!device.module.devicePass)
+      continue;
+    llvm::StringMap<ir::Id> inHostPass;
+    for (const auto [id, function] : llvm::enumerate(host.module.functions))
+      inHostPass[host.text(function.key)] = id;
+    for (const auto [id, function] : llvm::enumerate(device.module.functions)) {
+      const ir::Id twin = inHostPass.lookup(device.text(function.key));
+      if (function.key == 0 || function.blocks.size == 0 || function.is(ir::Function::Host) ||
+          host.module.functions[twin].blocks.size != 0)
+        continue;
+      define(definitions[false], device.text(function.key), device.routines[id]);
+      if (twin != 0)
+        host.routines[twin] = device.routines[id];
+    }
+  }
   const auto unique = [&](bool devicePass, std::string_view key) {
     const RoutineId found = definitions[devicePass].lookup(key);
     return found == kAmbiguous ? 0 : found;

@@ -66,7 +66,7 @@ void Parsing::addOptions(CLI::App &command) {
   command.add_flag("--print-commands", printCommands,
                    "Only print each file's flags as cuvet has understood them");
   command.add_flag("--print-parses", options.trace,
-                   "Say how long each parse takes, and which headers it finds precompiled");
+                   "Say what each parse costs, and which headers it finds precompiled");
   command.add_flag_callback(
       "--no-shortcuts", [this] { options.shortcuts = false; },
       "Parse every library header in full, for each file");

@@ -1,7 +1,6 @@
 #include "tool/frontend/compiler.h"
 
 #include "tool/frontend/launch_braces.h"
-#include "tool/frontend/shortcuts.h"
 #include "tool/frontend/spaces.h"
 #include "tool/project/files.h"
 
@@ -105,8 +104,7 @@ public:
       acceptLaunchBraces(compiler.getPreprocessor());
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<SemaSetup>(compiler, client.errors));
-    if (client.skipLibraries)
-      consumers.push_back(makeLibrarySkipper(compiler));
+    consumers.push_back(makeSkipper(compiler, client.skips));
     consumers.push_back(client.start(compiler));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "tool/frontend/errors.h"
+#include "tool/frontend/shortcuts.h"
 #include "tool/frontend/sources.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -16,8 +17,7 @@ struct Client {
   ErrorLog &errors;
   /// Called before parsing starts, for the consumer of the AST.
   llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(clang::CompilerInstance &)> start;
-  /// Saves time as shortcuts.h says.
-  bool skipLibraries = false;
+  Skips skips;
   clang::TranslationUnitKind kind = clang::TU_Complete;
 };
 

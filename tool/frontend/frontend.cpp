@@ -1,7 +1,9 @@
 #include "tool/frontend/frontend.h"
 
+#include "tool/cache/bytes.h"
 #include "tool/frontend/parse.h"
 #include "tool/frontend/parsed.h"
+#include "tool/frontend/reach.h"
 #include "tool/frontend/sharing.h"
 #include "tool/frontend/workers.h"
 
@@ -14,7 +16,10 @@
 #include "llvm/Support/Path.h"
 
 #include <ctime>
+#include <numeric>
 #include <set>
+
+#include <sys/resource.h>
 
 namespace cuvet::frontend {
 namespace {
@@ -29,9 +34,11 @@ struct Job {
 };
 
 void trace(const project::Unit &unit, const Sources &sources, const Pass &pass, std::clock_t time) {
-  std::string line =
-      llvm::formatv("{0}: {1} pass, {2} ms, precompiled:", unit.file,
-                    sources.devicePass ? "device" : "host", time * 1000 / CLOCKS_PER_SEC);
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  std::string line = llvm::formatv("{0}: {1} pass, {2} ms, {3} MiB, precompiled:", unit.file,
+                                   sources.devicePass ? "device" : "host",
+                                   time * 1000 / CLOCKS_PER_SEC, usage.ru_maxrss >> 10U);
   for (const Layer *layer : llvm::ArrayRef(sources.layers).take_front(pass.layers))
     line += layer->headers.empty() ? " prelude" : " <" + llvm::join(layer->headers, " ") + ">";
   llvm::errs() << line + "\n";
@@ -155,6 +162,7 @@ private:
         result.modules.push_back(std::move(*module));
       else
         blame(result.file + ": its parse came back damaged");
+      result.digest += cache::digest(packed);
     }
     if (!result.modules.empty())
       result.coverage = result.cause.empty() ? Coverage::Whole : Coverage::Partial;
@@ -171,18 +179,30 @@ private:
   size_t total = 0;
 };
 
-} // namespace
+/// Each round takes the files that share a name with those of the rounds before.
+void parseUnits(const project::Project &project, const Options &options, Scheduler &scheduler,
+                Reach &reach) {
+  std::vector<size_t> pending(project.units.size());
+  std::iota(pending.begin(), pending.end(), 0);
+  const auto isLinked = [&](size_t i) { return reach.includes(project.units[i]); };
+  const bool takeAll = !options.onlyLinkedTo || !options.shortcuts || project.database.empty() ||
+                       llvm::none_of(pending, isLinked);
+  for (;;) {
+    std::vector<Job> jobs;
+    std::erase_if(pending, [&](size_t i) {
+      if (!takeAll && !isLinked(i))
+        return false;
+      jobs.push_back({i, &project.units[i]});
+      return true;
+    });
+    if (jobs.empty())
+      return;
+    scheduler.run(std::move(jobs));
+  }
+}
 
-void parseAll(const project::Project &project, const Options &options,
-              const std::function<void(Result)> &deliver) {
-  Scheduler scheduler(project, options, deliver);
-  std::vector<Job> jobs;
-  jobs.reserve(project.units.size());
-  for (const project::Unit &unit : project.units)
-    jobs.push_back({jobs.size(), &unit});
-  scheduler.run(jobs);
-
-  // Headers go in rounds, outermost first, since an inner one seldom stands on its own.
+/// Headers go in rounds, outermost first, since an inner one seldom stands on its own.
+void parseHeaders(const project::Project &project, Scheduler &scheduler) {
   std::set<size_t> pending;
   for (size_t i = 0; i < project.headers.size(); ++i)
     pending.insert(i);
@@ -200,13 +220,30 @@ void parseAll(const project::Project &project, const Options &options,
     // Only headers that include each other are left.
     if (round.empty())
       round.push_back(*std::ranges::min_element(pending, {}, waitsFor));
-    jobs.clear();
+    std::vector<Job> jobs;
     for (const size_t i : round) {
       jobs.push_back({project.units.size() + i, &project.headers[i].unit});
       pending.erase(i);
     }
     scheduler.run(jobs);
   }
+}
+
+} // namespace
+
+void parseAll(const project::Project &project, const Options &options,
+              const std::function<void(Result)> &deliver) {
+  Reach reach(options.buffers);
+  for (const std::string &name : options.onlyLinkedTo.value_or(std::vector<std::string>()))
+    reach.add(name);
+  const std::function<void(Result)> learnAndDeliver = [&](Result result) {
+    for (const ir::Module &module : result.modules)
+      reach.add(module);
+    deliver(std::move(result));
+  };
+  Scheduler scheduler(project, options, learnAndDeliver);
+  parseUnits(project, options, scheduler, reach);
+  parseHeaders(project, scheduler);
 }
 
 } // namespace cuvet::frontend

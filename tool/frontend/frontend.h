@@ -28,6 +28,8 @@ struct Result {
   std::string cause;
   /// The host pass, then the device pass if the user's code reads differently there.
   std::vector<ir::Module> modules;
+  /// Stands for the modules.
+  std::string digest;
   /// Whether it came from the cache.
   bool reused = false;
 };
@@ -36,13 +38,17 @@ struct Options {
   Limits limits;
   /// Skips library code and shares precompiled headers. Results are the same without.
   bool shortcuts = true;
+  /// Gives no result for the C and C++ files of a database that have nothing to do with CUDA, nor
+  /// with the functions that are named here.
+  std::optional<std::vector<std::string>> onlyLinkedTo;
   cache::Store cache;
   /// Texts that stand in for files, by absolute path, as an editor's unsaved buffers do.
   std::map<std::string, std::string> buffers;
   /// Set while a file is being typed. All its library headers are then precompiled at once, and
   /// stay in use when it has errors.
   bool editing = false;
-  /// Prints a line on stderr for each parse: its time, and which headers came precompiled.
+  /// Prints a line on stderr for each parse: its time and memory, and which headers came
+  /// precompiled.
   bool trace = false;
   /// Called after each file. The total grows when headers turn out to need a parse of their own.
   std::function<void(size_t done, size_t total, const std::string &file)> progress;

@@ -1,6 +1,7 @@
 #include "tool/frontend/lower.h"
 
 #include "tool/frontend/lower_body.h"
+#include "tool/frontend/spaces.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -124,7 +125,7 @@ private:
   }
 
   void visitFunction(const FunctionDecl *function) {
-    const bool wanted = !tables.module.devicePass || function->hasAttr<CUDAGlobalAttr>();
+    const bool wanted = !tables.module.devicePass || isDeviceOnly(function);
     if (wanted && function->doesThisDeclarationHaveABody() && !function->isDependentContext() &&
         !function->isImplicit())
       tables.function(function);

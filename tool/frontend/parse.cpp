@@ -70,7 +70,8 @@ Pass parse(const project::Unit &unit, Sources sources, bool skipLibraries) {
       guardLayers(compiler.getPreprocessor(), sources.layers, fitting);
       return std::make_unique<Lowerer>(compiler, sources, errors, pass, fitting);
     };
-    if (auto error = runClang(unit, sources, {errors, start, skipLibraries}))
+    const Skips skips{skipLibraries, sources.devicePass ? nullptr : &pass.files.differOnDevice};
+    if (auto error = runClang(unit, sources, {errors, start, skips}))
       return {.cause = unit.file + ": " + llvm::toString(std::move(error))};
     // Clang itself may refuse a layer.
     if (!pass.module && fitting == sources.layers.size() && fitting > 0)

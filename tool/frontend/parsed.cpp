@@ -9,11 +9,11 @@
 #include "llvm/Support/Process.h"
 #include "llvm/TargetParser/Host.h"
 
+namespace cuvet {
+extern const char *const kFrontendHash;
+} // namespace cuvet
+
 namespace cuvet::frontend {
-
-/// Written by cmake/hash_sources.cmake.
-extern const char *const kSourceHash;
-
 namespace {
 
 bool relocate(Parsed &parsed, const cache::Relocation &relocation) {
@@ -57,7 +57,7 @@ std::optional<ir::Module> unpack(llvm::StringRef bytes) {
 
 std::string frontendVersion() {
   cache::Writer version;
-  version.text(kSourceHash).text(LLVM_VERSION_STRING).text(LLVM_DEFAULT_TARGET_TRIPLE);
+  version.text(kFrontendHash).text(LLVM_VERSION_STRING).text(LLVM_DEFAULT_TARGET_TRIPLE);
   for (const char *variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     version.text(llvm::sys::Process::GetEnv(variable).value_or(""));
   return version.bytes;

@@ -70,7 +70,7 @@ std::string precompile(project::Unit base, Sources sources, std::vector<std::str
   };
   // Whatever stops Clang here stops it for each file too, and is reported there.
   llvm::consumeError(
-      runClang(base, sources, {errors, start, /*skipLibraries=*/true, clang::TU_Prefix}));
+      runClang(base, sources, {errors, start, {.libraries = true}, clang::TU_Prefix}));
   if (buffer->IsComplete && errors.cause().empty())
     layer.precompiled = {buffer->Data.data(), buffer->Data.size()};
   const std::string encodedInputs = inputs.encode();

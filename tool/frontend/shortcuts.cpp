@@ -1,6 +1,7 @@
 #include "tool/frontend/shortcuts.h"
 
 #include "tool/frontend/lower.h"
+#include "tool/frontend/spaces.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -90,19 +91,23 @@ private:
   llvm::DenseMap<const Decl *, bool> known;
 };
 
-class LibrarySkipper : public ASTConsumer {
+class Skipper : public ASTConsumer {
 public:
-  explicit LibrarySkipper(CompilerInstance &compiler)
-      : compiler(compiler), involvement(compiler.getSourceManager()) {}
+  Skipper(CompilerInstance &compiler, Skips skips)
+      : compiler(compiler), skips(skips), involvement(compiler.getSourceManager()) {}
 
   bool shouldSkipFunctionBody(Decl *decl) override {
-    return !decl->isTemplated() && isUnlowered(compiler.getSourceManager(), decl->getLocation());
+    const SourceManager &sources = compiler.getSourceManager();
+    if (sources.isInSystemHeader(decl->getLocation()))
+      return skips.libraries && !decl->isTemplated() && isUnlowered(sources, decl->getLocation());
+    const FunctionDecl *function = decl->getAsFunction();
+    return skips.deviceCode && *skips.deviceCode && function && isDeviceOnly(function);
   }
 
   /// Sema has just queued `function`. Those that it needs for a type or a constant are not queued.
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *function) override {
     auto &queue = compiler.getSema().PendingInstantiations;
-    if (!queue.empty() && queue.back().first == function &&
+    if (skips.libraries && !queue.empty() && queue.back().first == function &&
         isUnlowered(compiler.getSourceManager(), function->getLocation()) &&
         !involvement.of(function))
       queue.pop_back();
@@ -110,17 +115,18 @@ public:
 
 private:
   CompilerInstance &compiler;
+  Skips skips;
   Involvement involvement;
 };
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> makeLibrarySkipper(CompilerInstance &compiler) {
+std::unique_ptr<ASTConsumer> makeSkipper(CompilerInstance &compiler, Skips skips) {
   compiler.getFrontendOpts().SkipFunctionBodies = true;
   // Clang loads all the delayed templates of a precompiled header as soon as it needs one.
-  if (compiler.getPreprocessor().TUKind != TU_Prefix)
+  if (skips.libraries && compiler.getPreprocessor().TUKind != TU_Prefix)
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<TemplateDelayer>(compiler));
-  return std::make_unique<LibrarySkipper>(compiler);
+  return std::make_unique<Skipper>(compiler, skips);
 }
 
 } // namespace cuvet::frontend

@@ -15,6 +15,13 @@ class CompilerInstance;
 
 namespace cuvet::frontend {
 
-std::unique_ptr<clang::ASTConsumer> makeLibrarySkipper(clang::CompilerInstance &compiler);
+struct Skips {
+  bool libraries = false;
+  /// Once this is set, kernels and device functions lose their bodies, which a device pass is
+  /// going to read.
+  const bool *deviceCode = nullptr;
+};
+
+std::unique_ptr<clang::ASTConsumer> makeSkipper(clang::CompilerInstance &compiler, Skips skips);
 
 } // namespace cuvet::frontend

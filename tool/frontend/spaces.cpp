@@ -29,6 +29,11 @@ struct ImpliedStatic : clang::ParsedAttrInfo {
 
 const clang::ParsedAttrInfoRegistry::Add<ImpliedStatic> kRegistration("cuvet_static", "");
 
+bool isAnnotated(const clang::Decl *decl, llvm::StringRef name) {
+  return llvm::any_of(decl->specific_attrs<clang::AnnotateAttr>(),
+                      [&](const clang::AnnotateAttr *a) { return a->getAnnotation() == name; });
+}
+
 class Restorer : public UserCodeVisitor {
 public:
   using UserCodeVisitor::UserCodeVisitor;
@@ -56,11 +61,6 @@ public:
   }
 
 private:
-  static bool isAnnotated(const clang::Decl *decl, llvm::StringRef name) {
-    return llvm::any_of(decl->specific_attrs<clang::AnnotateAttr>(),
-                        [&](const clang::AnnotateAttr *a) { return a->getAnnotation() == name; });
-  }
-
   template <class Attribute> void restore(clang::Decl *decl, llvm::StringRef annotation) {
     if (isAnnotated(decl, annotation) && !decl->hasAttr<Attribute>())
       decl->addAttr(Attribute::Create(context, decl->getLocation()));
@@ -75,6 +75,11 @@ void declareOneOperatorNew(clang::Sema &sema, clang::LangOptions &language) {
   language.CUDA = false;
   sema.DeclareGlobalNewDelete();
   language.CUDA = true;
+}
+
+bool isDeviceOnly(const clang::FunctionDecl *function) {
+  return function->hasAttr<clang::CUDAGlobalAttr>() ||
+         (isAnnotated(function, "cuvet.device") && !isAnnotated(function, "cuvet.host"));
 }
 
 void restoreSpaces(clang::ASTContext &context) {

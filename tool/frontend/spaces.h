@@ -7,6 +7,7 @@
 
 namespace clang {
 class ASTContext;
+class FunctionDecl;
 class LangOptions;
 class Sema;
 } // namespace clang
@@ -15,6 +16,9 @@ namespace cuvet::frontend {
 
 /// Call before parsing, or Clang declares a host and a device version that <new> then clashes with.
 void declareOneOperatorNew(clang::Sema &sema, clang::LangOptions &language);
+
+/// Whether it is written as a kernel, or with __device__ and without __host__.
+bool isDeviceOnly(const clang::FunctionDecl *function);
 
 /// Gives the user's functions and variables the CUDA attributes that Clang would have given them.
 /// A __managed__ variable has the device attribute and annotate("cuvet.managed").

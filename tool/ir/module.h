@@ -216,7 +216,7 @@ struct Function {
 };
 
 struct Module {
-  /// Set for the device pass, whose kernels stand in for those of the host pass.
+  /// Set for the device pass, whose device code stands in for that of the host pass.
   bool devicePass = false;
   /// Set where the user's code runs before `main`, and so may change any global.
   bool runsBeforeMain = false;

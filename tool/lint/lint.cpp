@@ -4,6 +4,7 @@
 #include "checks/wording.h"
 #include "tool/analysis/analysis.h"
 #include "tool/fix/propose.h"
+#include "tool/lint/remembered.h"
 #include "tool/project/files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -44,6 +45,11 @@ void account(Report &report, const project::Project &project,
                    {"notInDatabase", project.notInDatabase.size()},
                    {"functions", outcome.functions},
                    {"overBudget", outcome.overBudget.size()}};
+  const size_t unrelated = project.withoutCuda + project.units.size() -
+                           llvm::count_if(results, [&](const frontend::Result &result) {
+                             return result.index < project.units.size();
+                           });
+  report.tell("withoutCuda", unrelated, cat(counted(unrelated, "file"), " without CUDA left out"));
 }
 
 } // namespace
@@ -90,8 +96,11 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
     if (result.coverage != frontend::Coverage::Whole)
       survey.incomplete.insert(result.file);
 
+  const auto &allocators = job.settings.allocators;
+  const bool dump = job.dump == "summaries";
   analysis::Outcome analysed =
-      analysis::analyze(std::move(modules), job.settings.allocators, job.dump == "summaries");
+      remembered(dump ? cache::Store() : job.parsing.cache, results, allocators,
+                 [&] { return analysis::analyze(std::move(modules), allocators, dump); });
   llvm::errs() << analysed.summaries;
   Report &report = survey.report;
   report.findings = std::move(analysed.findings);
@@ -122,6 +131,9 @@ Survey run(Job job, std::map<std::string, std::string> buffers) {
         if (const auto buffer = buffers.find(real.c_str()); buffer != buffers.end())
           buffers.emplace(unit.file, buffer->second);
   job.parsing.buffers = std::move(buffers);
+  std::vector<std::string> &names = job.parsing.onlyLinkedTo.emplace();
+  for (const Allocator &allocator : job.settings.allocators)
+    names.insert(names.end(), {allocator.function, allocator.deallocator});
   return analyze(job, parse(job));
 }
 

@@ -2,11 +2,13 @@
 
 #include "tool/project/files.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 #include <algorithm>
 
@@ -28,7 +30,11 @@ bool isCudaName(StringRef word) {
 }
 
 bool isCudaHeader(StringRef name) {
-  return name == "cuda.h" || name.starts_with("cuda_runtime") || name.starts_with("thrust/");
+  constexpr StringRef kPrefixes[] = {"cuda_runtime", "thrust/",  "cub/",     "cublas", "cufft",
+                                     "curand",       "cusparse", "cusolver", "cudnn",  "cutensor",
+                                     "nccl",         "npp",      "nvjpeg",   "nvrtc"};
+  return name == "cuda.h" ||
+         llvm::any_of(kPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
 /// Calls `visit` with each word and the text after it, outside comments and string literals.
@@ -41,7 +47,7 @@ void forEachWord(StringRef text, llvm::function_ref<void(StringRef, StringRef)> 
     } else if (text.consume_front("\"")) {
       while (!text.empty() && !text.consume_front("\"") && !text.starts_with("\n"))
         text = text.substr(text.starts_with("\\") ? 2 : 1);
-    } else {
+    } else if (!text.consume_front("'\"'")) {
       const StringRef word =
           text.starts_with("<<<") ? text.take_front(3) : text.take_while(isWordCharacter);
       text = text.substr(std::max<size_t>(word.size(), 1));
@@ -59,6 +65,10 @@ size_t sharedDepth(StringRef a, StringRef b) {
 
 } // namespace
 
+Word firstWordOf(StringRef text) {
+  return llvm::xxh3_64bits(text.drop_until(isWordCharacter).take_while(isWordCharacter));
+}
+
 const Tree::Text &Tree::scan(const std::string &file) {
   auto [entry, isNew] = texts.try_emplace(file);
   Text &text = entry->second;
@@ -70,6 +80,7 @@ const Tree::Text &Tree::scan(const std::string &file) {
     text.usesCuda = true;
     return text;
   }
+  llvm::DenseSet<Word> words;
   forEachWord(*content, [&](StringRef word, StringRef rest) {
     rest = rest.ltrim(" \t");
     if (word == "include" && (rest.starts_with("<") || rest.starts_with("\""))) {
@@ -77,11 +88,17 @@ const Tree::Text &Tree::scan(const std::string &file) {
           rest.drop_front().take_until([](char c) { return StringRef(">\"\n").contains(c); });
       text.includes.push_back({name.str(), rest.front() == '<'});
       text.usesCuda |= isCudaHeader(name);
+    } else if (word == "include") {
+      const StringRef before(content->data(), word.data() - content->data());
+      text.hasUnknownInclude |= before.rtrim(" \t").ends_with("#");
     }
+    words.insert(firstWordOf(word));
     text.hasMain |= word == "main" && rest.starts_with("(");
     text.hasDeviceCode |= word == "__global__" || word == "<<<" || word == "threadIdx";
     text.usesCuda |= text.hasDeviceCode || word == "__device__" || isCudaName(word);
   });
+  text.words.assign(words.begin(), words.end());
+  llvm::sort(text.words);
   return text;
 }
 
@@ -115,7 +132,7 @@ std::optional<std::string> Tree::resolve(const Include &include, StringRef from,
       return absolute(include.name, dir.path);
 
   const bool inLibrary = llvm::any_of(libraryDirs, has);
-  if (include.angled && inLibrary)
+  if (root.empty() || (include.angled && inLibrary))
     return std::nullopt;
   const auto folder = nearestFolderWith(include.name, file);
   // "error.h" is the project's rather than the C library's, but a copy of "cuda.h" is not.
@@ -127,14 +144,27 @@ std::optional<std::string> Tree::resolve(const Include &include, StringRef from,
 }
 
 Survey Tree::survey(const std::string &file, llvm::ArrayRef<IncludeDir> known) {
+  return follow({file}, known);
+}
+
+Survey Tree::survey(const Unit &unit) {
+  Flags flags;
+  addFlags(flags, unit.arguments, unit.directory);
+  std::erase_if(flags.includeDirs, [](const IncludeDir &dir) { return dir.option == "-isystem"; });
+  flags.forcedIncludes.insert(flags.forcedIncludes.begin(), unit.file);
+  return follow(flags.forcedIncludes, flags.includeDirs);
+}
+
+Survey Tree::follow(std::vector<std::string> reached, llvm::ArrayRef<IncludeDir> known) {
+  const std::string file = reached.front();
   Survey survey{.hasDeviceCode = scan(file).hasDeviceCode, .hasMain = scan(file).hasMain};
   std::vector<IncludeDir> dirs = known;
-  std::vector<std::string> reached{file};
   llvm::StringSet<> seen{file};
   for (size_t i = 0; i < reached.size(); ++i) {
     const std::string from = reached[i];
     const Text &text = scan(from);
     survey.usesCuda |= text.usesCuda;
+    survey.hasUnknownInclude |= text.hasUnknownInclude;
     for (const Include &include : text.includes)
       if (auto found = resolve(include, from, file, dirs); found && seen.insert(*found).second)
         reached.push_back(std::move(*found));
@@ -146,9 +176,16 @@ Survey Tree::survey(const std::string &file, llvm::ArrayRef<IncludeDir> known) {
 
 std::string rootOf(const std::string &start) {
   const StringRef folder = fs::is_directory(start) ? StringRef(start) : path::parent_path(start);
+  StringRef repository;
   for (StringRef dir = folder; !dir.empty(); dir = path::parent_path(dir))
-    if (fs::exists(join(dir, ".git")))
-      return dir.str();
+    if (fs::exists(join(dir, repository.empty() ? ".git" : ".gitmodules"))) {
+      repository = dir;
+      // That of a submodule is a file.
+      if (fs::is_directory(join(dir, ".git")))
+        break;
+    }
+  if (!repository.empty())
+    return repository.str();
   const std::string current = absolute(".");
   return current != "/" && isUnder(folder, current) ? current : folder.str();
 }

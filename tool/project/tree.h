@@ -16,6 +16,10 @@
 
 namespace cuvet::project {
 
+/// A hash of an identifier.
+using Word = std::uint64_t;
+Word firstWordOf(llvm::StringRef text);
+
 /// What a file and all that it includes of the tree amount to.
 struct Survey {
   /// The folders to add for its includes to be found.
@@ -23,6 +27,8 @@ struct Survey {
   std::vector<std::string> included;
   /// Whether any of them names CUDA's headers, calls or keywords.
   bool usesCuda = false;
+  /// Whether any of them has a macro name a header.
+  bool hasUnknownInclude = false;
   /// These two are about the file's own text.
   bool hasDeviceCode = false;
   bool hasMain = false;
@@ -30,12 +36,18 @@ struct Survey {
 
 class Tree {
 public:
-  /// Includes are looked for below `root`, unless one of `libraryDirs` has them.
+  /// Includes are looked for below `root`, unless one of `libraryDirs` has them or
+  /// `root` is empty.
   Tree(std::string root, std::vector<std::string> libraryDirs)
       : root(std::move(root)), libraryDirs(std::move(libraryDirs)) {}
 
   /// `known` are the include folders that the file has anyway.
   Survey survey(const std::string &file, llvm::ArrayRef<IncludeDir> known);
+  /// For a file whose flags are known. Its libraries' headers are left out.
+  Survey survey(const Unit &unit);
+
+  /// Those of a file's own text, sorted.
+  llvm::ArrayRef<Word> wordsOf(const std::string &file) { return scan(file).words; }
 
 private:
   struct Include {
@@ -44,11 +56,15 @@ private:
   };
   struct Text {
     std::vector<Include> includes;
+    std::vector<Word> words;
     bool usesCuda = false;
+    bool hasUnknownInclude = false;
     bool hasDeviceCode = false;
     bool hasMain = false;
   };
 
+  /// `reached` starts as the file, then the headers that are forced on it.
+  Survey follow(std::vector<std::string> reached, llvm::ArrayRef<IncludeDir> known);
   const Text &scan(const std::string &file);
   /// The folder nearest to `file` from which `name` is found.
   std::optional<std::string> nearestFolderWith(llvm::StringRef name, llvm::StringRef file);

@@ -1,0 +1,116 @@
+#include "tool/lint/remembered.h"
+
+#include "tool/cache/bytes.h"
+
+namespace cuvet {
+extern const char *const kAnalysisHash;
+} // namespace cuvet
+
+namespace cuvet::lint {
+namespace {
+
+// The bindings stop compiling when a record gains a member that is not kept.
+auto membersOf(Location &location) {
+  auto &[file, line, column, length] = location;
+  return std::tie(file, line, column, length);
+}
+
+auto membersOf(Frame &frame) {
+  auto &[function, location, module, offset] = frame;
+  return std::tie(function, location, module, offset);
+}
+
+auto membersOf(Note &note) {
+  auto &[location, message, stack] = note;
+  return std::tie(location, message, stack);
+}
+
+auto membersOf(Edit &edit) {
+  auto &[location, text] = edit;
+  return std::tie(location, text);
+}
+
+auto membersOf(Fix &fix) {
+  auto &[title, edits, safe] = fix;
+  return std::tie(title, edits, safe);
+}
+
+auto membersOf(Finding &finding) {
+  auto &[check, severity, message, location, replacement, notes, stack, count, function, fix] =
+      finding;
+  return std::tie(check, severity, message, location, replacement, notes, stack, count, function,
+                  fix);
+}
+
+auto membersOf(analysis::Outcome &outcome) {
+  auto &[findings, functions, overBudget, summaries] = outcome;
+  return std::tie(findings, functions, overBudget, summaries);
+}
+
+auto membersOf(Allocator &allocator) {
+  auto &[function, space, out, size, deallocator, freed] = allocator;
+  return std::tie(function, space, out, size, deallocator, freed);
+}
+
+template <class First, class Second> auto membersOf(std::pair<First, Second> &pair) {
+  return std::tie(pair.first, pair.second);
+}
+
+template <class Value> void write(cache::Writer &writer, Value &value) {
+  if constexpr (std::is_same_v<Value, std::string>) {
+    writer.text(value);
+  } else if constexpr (std::is_scalar_v<Value>) {
+    writer.number(static_cast<std::uint64_t>(value));
+  } else if constexpr (requires { value.has_value(); }) {
+    writer.number(value.has_value()).number(value.value_or(0));
+  } else if constexpr (std::ranges::range<Value>) {
+    writer.number(value.size());
+    for (auto &item : value)
+      write(writer, item);
+  } else {
+    std::apply([&](auto &...members) { (write(writer, members), ...); }, membersOf(value));
+  }
+}
+
+template <class Value> void read(cache::Reader &reader, Value &value) {
+  if constexpr (std::is_same_v<Value, std::string>) {
+    value = reader.text();
+  } else if constexpr (std::is_scalar_v<Value>) {
+    value = static_cast<Value>(reader.number());
+  } else if constexpr (std::ranges::range<Value>) {
+    value.resize(reader.count());
+    for (auto &item : value)
+      read(reader, item);
+  } else {
+    std::apply([&](auto &...members) { (read(reader, members), ...); }, membersOf(value));
+  }
+}
+
+} // namespace
+
+analysis::Outcome remembered(const cache::Store &store, std::span<const frontend::Result> results,
+                             std::span<const Allocator> allocators,
+                             llvm::function_ref<analysis::Outcome()> analyze) {
+  cache::Writer key;
+  key.text(kAnalysisHash).number(results.size());
+  for (const frontend::Result &result : results)
+    key.text(result.digest);
+  for (Allocator allocator : allocators)
+    write(key, allocator);
+
+  analysis::Outcome outcome;
+  if (const std::optional<cache::Blob> entry = store.get(key.bytes)) {
+    cache::Reader reader(entry->bytes);
+    read(reader, outcome);
+    if (reader.finished())
+      return outcome;
+  }
+  outcome = analyze();
+  cache::Writer writer;
+  write(writer, outcome);
+  if (store.put(key.bytes, writer.bytes))
+    store.prune();
+  return outcome;
+}
+
+} // namespace cuvet::lint
