@@ -66,3 +66,11 @@ from_conda_forge() {
   "${client%%$'\n'*}" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2 ||
     { rm -rf "$folder" && return 1; }
 }
+
+# Installs the packages in a folder's package-lock.json, unless that has been done.
+from_npm() {
+  [[ ! $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || return 0
+  command -v npm >/dev/null || from_debian npm
+  say "installing with npm into $1/node_modules"
+  npm ci --silent --ignore-scripts --no-audit --prefix "$1"
+}

@@ -54,9 +54,11 @@ def has_gpu():
     return smi and b"GPU " in subprocess.run([smi, "-L"], capture_output=True, check=False).stdout
 
 
-for program in ("nvcc", "nvim", "actionlint", "pre-commit", "npm", "cmake", "dpkg-deb"):
+for program in ("nvcc", "nvim", "actionlint", "pre-commit", "cmake", "dpkg-deb", "micromamba"):
     if shutil.which(program, path=path):
         config.available_features.add(program)
+if (tests.parent / "editors/vscode/node_modules").exists():
+    config.available_features.add("vscode-packages")
 if (tests.parent / ".deps/sarif-schema.json").exists():
     config.available_features.add("sarif-schema")
 if has_gpu():

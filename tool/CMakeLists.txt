@@ -6,6 +6,7 @@ add_subdirectory(analysis)
 add_subdirectory(fix)
 add_subdirectory(lint)
 add_subdirectory(run)
+add_subdirectory(lsp)
 
 find_package(CLI11 REQUIRED)
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
@@ -13,4 +14,4 @@ add_executable(cuvet main.cpp ${commands})
 target_compile_definitions(cuvet PRIVATE CUVET_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise, and runs once.
 target_compile_options(cuvet PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(cuvet PRIVATE cuvet_lint cuvet_run CLI11::CLI11)
+target_link_libraries(cuvet PRIVATE cuvet_lsp cuvet_run CLI11::CLI11)

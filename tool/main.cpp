@@ -17,6 +17,12 @@ int main(int argc, char **argv) {
   addCheck(app, exitCode, afterDashes);
   addRun(app, exitCode, afterDashes);
   addExplain(app, exitCode);
+  addLsp(app, exitCode, afterDashes);
+  app.footer(R"(Examples:
+  cuvet check                  Lint the project in this folder; needs no GPU
+  cuvet run -- ./program       Check a program as it runs; needs no rebuild
+  cuvet explain leak           What a check reports, and how to mend it
+  cuvet check --help           The options of a command)");
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError &error) {

@@ -17,6 +17,7 @@ enum ExitCode : int { Clean = 0, Findings = 1, Trouble = 2 };
 void addCheck(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes);
 void addRun(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes);
 void addExplain(CLI::App &app, int &exitCode);
+void addLsp(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes);
 
 /// The options that say which settings and checks apply.
 struct Selection {

@@ -14,7 +14,7 @@ void Selection::addOptions(CLI::App &command) {
       ->type_name("FILE");
   const auto addList = [&](const char *name, std::vector<std::string> &names, const char *help) {
     command.add_option(name, names, help)
-        ->type_name("CHECK,...")
+        ->type_name("CHECK")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check([](const std::string &check) {
@@ -22,7 +22,7 @@ void Selection::addOptions(CLI::App &command) {
           return found.index() == 0 ? "" : std::get<std::string>(found);
         });
   };
-  addList("--select", only, "Run only these checks, whatever the settings select or ignore");
+  addList("--select", only, "Run only these checks, whatever the settings say: leak,double-free");
   addList("--ignore", ignored, "Turn off these checks too");
 }
 

@@ -24,7 +24,7 @@ struct Outline {
 
   /// By the place where the function's definition declares them.
   std::map<Location, Parameter> parameters;
-  /// Those that hold any of the user's functions.
+  /// The user's files that were parsed.
   std::set<std::string> files;
   /// The functions whose bodies have errors.
   size_t damaged = 0;

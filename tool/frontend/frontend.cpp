@@ -166,6 +166,7 @@ private:
     }
     if (!result.modules.empty())
       result.coverage = result.cause.empty() ? Coverage::Whole : Coverage::Partial;
+    result.userFiles = std::move(job.parsed.userFiles);
     deliver(std::move(result));
   }
 

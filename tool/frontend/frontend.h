@@ -30,6 +30,8 @@ struct Result {
   std::vector<ir::Module> modules;
   /// Stands for the modules.
   std::string digest;
+  /// The files read, apart from library headers.
+  std::vector<std::string> userFiles;
   /// Whether it came from the cache.
   bool reused = false;
 };

@@ -21,9 +21,7 @@ void account(Report &report, const project::Project &project,
   for (const frontend::Result &result : results) {
     ++files[static_cast<size_t>(result.coverage)];
     if (result.coverage != frontend::Coverage::Whole)
-      report.gaps.push_back(
-          {result.file, cat(result.coverage == frontend::Coverage::Partial ? "partly" : "not",
-                            " analysed: ", result.cause)});
+      report.gaps.push_back({result.file, describeGap(result)});
   }
   for (const auto &[name, location] : outcome.overBudget)
     report.gaps.push_back({location.file, cat("'", name, "' at line ", location.line,
@@ -54,6 +52,11 @@ void account(Report &report, const project::Project &project,
 
 } // namespace
 
+std::string describeGap(const frontend::Result &result) {
+  return cat(result.coverage == frontend::Coverage::Partial ? "partly" : "not",
+             " analysed: ", result.cause);
+}
+
 void Job::exclude() {
   const auto isExcluded = [&](const project::Unit &unit) { return settings.excludes(unit.file); };
   excluded += std::erase_if(project.units, isExcluded);
@@ -77,8 +80,15 @@ void Job::exclude() {
 }
 
 std::vector<frontend::Result> parse(const Job &job) {
+  // Findings name a file itself, but Clang opens it by the project's name, which may be a link.
+  frontend::Options parsing = job.parsing;
+  if (!parsing.buffers.empty())
+    for (const project::Unit &unit : job.project.units)
+      if (llvm::SmallString<256> real; !llvm::sys::fs::real_path(unit.file, real))
+        if (const auto buffer = parsing.buffers.find(real.c_str()); buffer != parsing.buffers.end())
+          parsing.buffers.emplace(unit.file, buffer->second);
   std::vector<frontend::Result> results;
-  frontend::parseAll(job.project, job.parsing,
+  frontend::parseAll(job.project, parsing,
                      [&](frontend::Result result) { results.push_back(std::move(result)); });
   std::ranges::sort(results, {}, &frontend::Result::index);
   return results;
@@ -92,9 +102,11 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
     for (const ir::Module &module : modules)
       llvm::errs() << ir::dump(module);
   Survey survey{.outline = fix::Outline(modules)};
-  for (const frontend::Result &result : results)
+  for (const frontend::Result &result : results) {
     if (result.coverage != frontend::Coverage::Whole)
       survey.incomplete.insert(result.file);
+    survey.outline.files.insert(result.userFiles.begin(), result.userFiles.end());
+  }
 
   const auto &allocators = job.settings.allocators;
   const bool dump = job.dump == "summaries";
@@ -124,12 +136,6 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
 }
 
 Survey run(Job job, std::map<std::string, std::string> buffers) {
-  // Findings name a file itself, but Clang opens it by the project's name, which may be a link.
-  if (!buffers.empty())
-    for (const project::Unit &unit : job.project.units)
-      if (llvm::SmallString<256> real; !llvm::sys::fs::real_path(unit.file, real))
-        if (const auto buffer = buffers.find(real.c_str()); buffer != buffers.end())
-          buffers.emplace(unit.file, buffer->second);
   job.parsing.buffers = std::move(buffers);
   std::vector<std::string> &names = job.parsing.onlyLinkedTo.emplace();
   for (const Allocator &allocator : job.settings.allocators)

@@ -23,6 +23,9 @@ struct Job {
 
 using fix::Survey;
 
+/// Why a file was not analysed whole.
+std::string describeGap(const frontend::Result &result);
+
 /// Parses the project's files. The results are in the project's order.
 std::vector<frontend::Result> parse(const Job &job);
 

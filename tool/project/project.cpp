@@ -36,7 +36,7 @@ public:
   llvm::Expected<Project> load() && {
     if (!extra.cudaPath.empty() && !toolkits.at(extra.cudaPath))
       return llvm::createStringError("found no CUDA toolkit in '" + extra.cudaPath +
-                                     "', which --cuda-path names");
+                                     "', which --cuda-path names. " + adviceOnToolkit());
     project.database = findDatabase(request);
     if (!project.database.empty())
       if (auto error = readDatabase(project.database).moveInto(entries))

@@ -33,7 +33,27 @@ std::optional<Toolkit> readToolkit(const std::string &folder, const std::string 
   return toolkit;
 }
 
+/// Where users with no toolkit are told to put its headers.
+std::string fetchedHeaders() {
+  const std::string data = llvm::sys::Process::GetEnv("XDG_DATA_HOME").value_or("");
+  llvm::SmallString<256> home;
+  llvm::sys::path::home_directory(home);
+  if (data.starts_with('/'))
+    return data + "/cuvet/cuda";
+  return home.str().str() + "/.local/share/cuvet/cuda";
+}
+
 } // namespace
+
+std::string adviceOnToolkit() {
+  std::string folder;
+  for (const char letter : fetchedHeaders())
+    folder += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return "Its headers are needed, but no GPU: set CUDA_HOME to a toolkit's folder, or fetch the "
+         "headers, under NVIDIA's licence terms, with micromamba, mamba or conda:\n"
+         "  micromamba create -q -y -p '" +
+         folder + "' --override-channels -c conda-forge cuda-cudart-dev cuda-crt cuda-cccl";
+}
 
 std::string installationOf(llvm::StringRef path) {
   llvm::SmallString<256> real;
@@ -49,7 +69,8 @@ std::vector<std::string> usualToolkitFolders() {
       folders.push_back(*value);
   if (auto nvcc = llvm::sys::findProgramByName("nvcc"))
     folders.push_back(installationOf(*nvcc));
-  folders.insert(folders.end(), {"/usr/local/cuda", "/opt/cuda", "/usr", CUVET_BUILD_TOOLKIT});
+  folders.insert(folders.end(),
+                 {fetchedHeaders(), "/usr/local/cuda", "/opt/cuda", "/usr", CUVET_BUILD_TOOLKIT});
   return folders;
 }
 
@@ -68,9 +89,8 @@ llvm::Expected<const Toolkit &> ToolkitFinder::find(llvm::ArrayRef<std::string> 
   for (const std::string &folder : llvm::concat<const std::string>(preferred, usualFolders))
     if (const Toolkit *toolkit = at(folder))
       return *toolkit;
-  return llvm::createStringError(
-      "found no CUDA toolkit in " + llvm::join(usualFolders, ", ") +
-      ". Its headers are needed, but no GPU: set CUDA_HOME to the toolkit's folder");
+  return llvm::createStringError("found no CUDA toolkit in " + llvm::join(usualFolders, ", ") +
+                                 ". " + adviceOnToolkit());
 }
 
 } // namespace cuvet::project

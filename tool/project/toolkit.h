@@ -24,6 +24,9 @@ std::vector<std::string> usualToolkitFolders();
 /// The folder in which the compiler at `path` is installed.
 std::string installationOf(llvm::StringRef path);
 
+/// Tells a user with no toolkit how to get its headers. The last line is the command.
+std::string adviceOnToolkit();
+
 /// Remembers what it has seen, since every file of a project asks about the same folders.
 class ToolkitFinder {
 public:
