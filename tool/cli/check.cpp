@@ -74,7 +74,7 @@ llvm::Error addKnown(lint::Job &job, const CheckOptions &options, const std::str
 }
 
 /// Fixes the files and leaves in `survey` what remains, or else prints the patch.
-llvm::Error applyFixes(const lint::Job &job, lint::Survey &survey, const std::string &folder,
+llvm::Error applyFixes(lint::Job job, lint::Survey &survey, const std::string &folder,
                        bool dryRun) {
   std::vector<std::string> roots{folder};
   for (const std::string &mark : {findUpward(folder, ".git"), job.settings.file})
@@ -83,6 +83,7 @@ llvm::Error applyFixes(const lint::Job &job, lint::Survey &survey, const std::st
   if (const std::string here = project::absolute(".");
       project::isUnder(folder, here) && here != "/")
     roots.push_back(here);
+  job.tolerated = survey.incomplete;
   fix::Repair repair =
       fix::repair(survey, roots, [&](const auto &texts) { return lint::run(job, texts); });
   if (!dryRun) {

@@ -1,11 +1,7 @@
 #include "tool/fix/check_macros.h"
 
-#include "checks/lexing.h"
-#include "tool/project/files.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 namespace cuvet::fix {
@@ -61,32 +57,32 @@ const CheckMacros::Votes &CheckMacros::votesOf(const std::string &file, llvm::St
   return cast;
 }
 
-void CheckMacros::addIncluded(const std::string &file, std::set<std::string> &files) {
-  static const llvm::Regex kInclude(R"(#[[:space:]]*include[[:space:]]*["<]([^">]+))");
-  const Code *code = codes.find(file);
-  if (!code || !files.insert(file).second)
-    return;
-  for (const std::string &directive : code->directives())
-    if (llvm::SmallVector<llvm::StringRef> parts; kInclude.match(directive, &parts))
-      addIncluded(project::absolute(parts[1], llvm::sys::path::parent_path(file)), files);
+bool CheckMacros::isVisible(llvm::StringRef name, const std::string &file) {
+  const auto mentions = [&](const std::string &other) {
+    const Code *code = codes.find(other);
+    return code && (code->text().contains(name) ||
+                    llvm::any_of(code->directives(),
+                                 [&](llvm::StringRef line) { return line.contains(name); }));
+  };
+  return llvm::all_of(outline.units, [&](const std::set<std::string> &unit) {
+    return !unit.contains(file) || llvm::any_of(unit, mentions);
+  });
 }
 
 std::string CheckMacros::find(const std::string &file, llvm::StringRef family) {
   const auto [entry, added] = found.try_emplace({file, family.str()});
   if (!added)
     return entry->second;
-  const std::set<std::string> own{file};
-  std::set<std::string> included;
-  addIncluded(file, included);
-  for (const std::set<std::string> *files : {&own, &std::as_const(included), &projectFiles}) {
-    Votes total;
-    for (const std::string &voter : *files)
+  Votes total = votesOf(file, family);
+  if (total.empty()) {
+    for (const std::string &voter : outline.files)
       for (const auto &[name, count] : votesOf(voter, family))
         total[name] += count;
-    if (!total.empty())
-      return entry->second = std::ranges::max_element(total, {}, &Votes::value_type::second)->first;
+    std::erase_if(total, [&](const auto &vote) { return !isVisible(vote.first, file); });
   }
-  return {};
+  if (!total.empty())
+    entry->second = std::ranges::max_element(total, {}, &Votes::value_type::second)->first;
+  return entry->second;
 }
 
 } // namespace cuvet::fix

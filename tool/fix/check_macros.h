@@ -2,8 +2,7 @@
 #pragma once
 
 #include "tool/fix/code.h"
-
-#include <set>
+#include "tool/fix/outline.h"
 
 namespace cuvet::fix {
 
@@ -14,21 +13,20 @@ llvm::StringRef familyOf(llvm::StringRef call);
 /// Keeps references to both of its arguments.
 class CheckMacros {
 public:
-  CheckMacros(Codes &codes, const std::set<std::string> &projectFiles)
-      : codes(codes), projectFiles(projectFiles) {}
+  CheckMacros(Codes &codes, const Outline &outline) : codes(codes), outline(outline) {}
 
   /// The macro or function that most often wraps the calls of `family`: in `file`, or else in the
-  /// headers that it includes, or else in the project. Empty if there is none.
+  /// project, if `file` can see it. Empty if there is none.
   std::string find(const std::string &file, llvm::StringRef family);
 
 private:
   using Votes = std::map<std::string, size_t>;
 
   const Votes &votesOf(const std::string &file, llvm::StringRef family);
-  void addIncluded(const std::string &file, std::set<std::string> &files);
+  bool isVisible(llvm::StringRef name, const std::string &file);
 
   Codes &codes;
-  const std::set<std::string> &projectFiles;
+  const Outline &outline;
   std::map<std::pair<std::string, std::string>, Votes> votes;
   std::map<std::pair<std::string, std::string>, std::string> found;
 };

@@ -26,6 +26,8 @@ struct Outline {
   std::map<Location, Parameter> parameters;
   /// The user's files that were parsed.
   std::set<std::string> files;
+  /// Those of each unit.
+  std::vector<std::set<std::string>> units;
   /// The functions whose bodies have errors.
   size_t damaged = 0;
 };

@@ -159,7 +159,7 @@ Fix fixParameter(const Finding &finding, const Code &code, Span span, const Outl
 
 void propose(std::vector<Finding> &findings, const Outline &outline, Sources &sources) {
   Codes codes(sources);
-  CheckMacros macros(codes, outline.files);
+  CheckMacros macros(codes, outline);
   const auto fixOf = [&](Finding &finding, const Code &code) {
     const Span span = code.spanOf(finding.location);
     switch (finding.check) {

@@ -105,8 +105,14 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
   for (const frontend::Result &result : results) {
     if (result.coverage != frontend::Coverage::Whole)
       survey.incomplete.insert(result.file);
-    survey.outline.files.insert(result.userFiles.begin(), result.userFiles.end());
+    std::set<std::string> &files = survey.outline.units.emplace_back();
+    for (const std::string &file : result.userFiles)
+      files.insert(project::absolute(file));
+    survey.outline.files.insert(files.begin(), files.end());
   }
+
+  if (job.tolerated && !std::ranges::includes(*job.tolerated, survey.incomplete))
+    return survey;
 
   const auto &allocators = job.settings.allocators;
   const bool dump = job.dump == "summaries";

@@ -16,6 +16,8 @@ struct Job {
   std::string dump;    ///< The stage to print on stderr, if any: "ir" or "summaries".
   std::optional<Baseline> baseline;
   std::optional<Baseline> earlier; ///< What an earlier commit has besides.
+  /// If set, the job ends before the analysis unless only these files fail to parse whole.
+  std::optional<std::set<std::string>> tolerated;
 
   /// Takes what the settings exclude out of the project.
   void exclude();

@@ -62,7 +62,7 @@ std::optional<frontend::Result> decode(llvm::StringRef bytes) {
 void Index::add(frontend::Result result, Snapshot &snapshot) {
   Entry entry;
   result.userFiles.push_back(result.file);
-  for (const std::string &file : std::exchange(result.userFiles, {})) {
+  for (const std::string &file : result.userFiles) {
     const std::string real = realPath(file);
     entry.stamps[real] = snapshot.stampOf(real);
   }
