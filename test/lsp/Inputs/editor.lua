@@ -78,6 +78,17 @@ end
 set_line(main, 6, "(void)cudaFreeHost(")
 expect("half typed", main, "^1:1 partly analysed")
 
+-- A parse that would never end, as it waits for a pipe, is cancelled by the next edit.
+set_line(main, 6, '#include "pipe"')
+local pipe
+assert(vim.wait(30000, function()
+  -- This succeeds only once the parse has the other end open.
+  pipe = pipe or vim.uv.fs_open("pipe", vim.uv.constants.O_WRONLY + vim.uv.constants.O_NONBLOCK, 0)
+  return pipe ~= nil
+end, 5), "the parse did not wait")
+set_line(main, 6, "(void)cudaFree(frame);")
+expect("cancelled", main, "^6:16 mismatched%-free$")
+
 -- Only the last of a burst of edits counts.
 for count = 1, 30 do
   set_line(main, 6, (" "):rep(count) .. "(void)cudaFree(frame);")
