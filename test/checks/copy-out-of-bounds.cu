@@ -1,5 +1,6 @@
 // RUN: %verify %kernels/copy-out-of-bounds
 // RUN: %verify %s --ignore leak,unchecked-call,unchecked-launch
+#include <typeinfo>
 #include <vector>
 
 __device__ float threshold;
@@ -23,12 +24,27 @@ void symbolic(const int *host, int count) {
   std::vector<int> half(count);
   cudaMemcpy(half.data(), device, 2 * count * sizeof(int), cudaMemcpyDeviceToHost); // expect: copy-out-of-bounds
 }
+void lastChunk(const char *host) {
+  char *device;
+  cudaMalloc(&device, 1000);
+  for (int start = 0; start < 1000; start += 64)
+    cudaMemcpy(device + start, host, 64, cudaMemcpyHostToDevice); // expect: copy-out-of-bounds: from byte 960
+  for (int start = 0; start < 1000; start += 64)
+    cudaMemcpy(device + start, host, start + 64 < 1000 ? 64 : 1000 - start, cudaMemcpyHostToDevice);
+}
 void emptyVector(const int *device) {
   std::vector<int> result;
   cudaMemcpy(result.data(), device, 16 * sizeof(int), cudaMemcpyDeviceToHost); // expect: copy-out-of-bounds
 }
 
 // Silent.
+template <class T> void byType(const void *host) {
+  T *device;
+  cudaMalloc(&device, sizeof(T));
+  if (typeid(T) == typeid(double))
+    cudaMemcpy(device, host, 8, cudaMemcpyHostToDevice);
+}
+template void byType<float>(const void *);
 void right(const int *host, int count, int part) {
   int *device;
   cudaMalloc(&device, count * sizeof(int));

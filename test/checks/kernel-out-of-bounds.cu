@@ -30,6 +30,24 @@ __global__ void strided(int *out, int count) {
   for (int index = threadIdx.x; index <= count; index += blockDim.x)
     out[index] = 1;
 }
+__global__ void countdown(int *values, int count) {
+  for (int index = count - 1; index >= 0; --index)
+    values[index] = values[index - 1];
+}
+__global__ void reduce(int *values) {
+  __shared__ int sums[32];
+  const unsigned self = threadIdx.x;
+  for (unsigned half = 1; half < 32; half *= 2)
+    if (self % (2 * half) == 0)
+      sums[self] += sums[self + half];
+  for (int offset = -1; offset < 0; ++offset)
+    values[self + 1 + offset] = sums[0];
+  for (int index = 0; index < 100; ++index) {
+    values[index] = 0;
+    if (index >= 31)
+      break;
+  }
+}
 static int *make(int count) {
   int *device;
   cudaMalloc(&device, count * sizeof(int));
@@ -45,7 +63,8 @@ void wrong() {
   tile<<<1, 64>>>(make(64)); // expect: kernel-out-of-bounds
   local<<<1, 8>>>(make(1)); // expect: kernel-out-of-bounds
   plane<<<dim3(2, 2), dim3(8, 8)>>>(make(100), 10, 11); // expect: kernel-out-of-bounds
-  strided<<<1, 32>>>(make(100), 100); // missed: kernel-out-of-bounds
+  strided<<<1, 32>>>(make(100), 100); // expect: kernel-out-of-bounds
+  countdown<<<1, 1>>>(make(10), 10); // expect: kernel-out-of-bounds: before the start
 }
 void anyLength(int count) {
   guarded<<<(count + 256) / 256, 256>>>(make(count), count + 1); // missed: kernel-out-of-bounds
@@ -60,4 +79,8 @@ void right(int count) {
   tile<<<1, 32>>>(make(32));
   plane<<<dim3(2, 2), dim3(8, 8)>>>(make(100), 10, 10);
   strided<<<1, 32>>>(make(100), 99);
+  reduce<<<1, 32>>>(make(32));
+  int *chunks = make(2000);
+  for (int chunk = 0; chunk < 20; ++chunk)
+    strided<<<1, 32>>>(chunks + chunk * 100, 99);
 }

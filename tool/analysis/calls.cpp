@@ -6,8 +6,6 @@
 namespace cuvet::analysis {
 namespace {
 
-constexpr size_t kLongestTrail = 5;
-
 /// One store of a callee, with its terms already in the caller's.
 struct Store {
   Term pointer = kAbsent;
@@ -71,6 +69,7 @@ Term Interpreter::callUnknown(State &state, const Call &made) {
   }
   memory.clobber(state);
   clobbers = true;
+  note(state, {});
   // It may be what ends a path that cleans up after an error.
   for (const auto &[pointer, reach] : std::exchange(releases, {}))
     if (reach == state.reach && reach != kTrue)
@@ -162,11 +161,12 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
             [&](const Argument &one) { return one.given.site == event.uses[0].given.site; });
         argument != made.arguments.end() && (argument->given.flags & ir::Argument::AddressOf))
       event.uses[0].held = memory.load(state, argument->value, kPointerBytes);
+    noteKernelUse(state, event, launchStream);
   } else if (shape) {
     return;
   } else if (library) {
     event.site = made.site;
-  } else if (event.calls.size() < kLongestTrail) {
+  } else {
     event.calls.push_back(made.site);
   }
   happen(state, std::move(event));
@@ -184,7 +184,7 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
     case Kind::Parameter:
       return made[node.number];
     case Kind::Builtin:
-      if (!shape || node.number < ir::BlockSize)
+      if (!shape || node.number < ir::BlockSize || node.number >= ir::kBuiltins)
         return std::nullopt;
       return shape->numbers[node.number < ir::GridSize ? Event::Block + node.number - ir::BlockSize
                                                        : Event::Grid + node.number - ir::GridSize];
@@ -229,11 +229,12 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
   // Everything is read before anything is written, since it is all in terms of the entry.
   for (const Event &event : summary.events)
     replay(state, summary, event, rewrite, made, shape);
+  splice(state, summary, made, rewrite);
   memory.settle(state);
   if (summary.opaque)
     return callUnknown(state, made);
   const Term result = shape ? kAbsent : rewrite(summary.result);
-  const Term returnsWhen = shape ? kTrue : rewrite(summary.returns);
+  const Term returnsWhen = shape ? kTrue : terms.succeed(rewrite(summary.returns));
   const Term resetAt = rewrite(summary.reset);
 
   std::vector<Store> stores;

@@ -9,54 +9,83 @@
 namespace cuvet::analysis {
 namespace {
 
-/// Walks a diagram in search of a path whose comparisons do not contradict each other.
+/// A condition that takes more steps than this to make becomes an unknown.
+constexpr int kMostCombinations = 300;
+
+/// Walks two diagrams together, in search of a path on which the first holds, the second is as
+/// `wanted`, and the comparisons do not contradict each other.
 class Search {
 public:
-  explicit Search(const Terms &terms) : terms(terms) {}
+  Search(const Terms &terms, Term wanted) : terms(terms), wanted(wanted) {}
 
-  bool finds(Term condition) {
-    if (condition <= kTrue || ++steps > kMostSteps)
-      return condition != kFalse;
-    const Node node = terms[condition];
-    return tries(terms[node.a], true, node.b) || tries(terms[node.a], false, node.c);
-  }
+  bool finds(Term first, Term second) { return search(first, second) == kFound; }
 
 private:
-  static constexpr int kMostSteps = 2000;
+  static constexpr int kMostSteps = 500;
+  static constexpr int kFound = -1;
 
-  struct Bounds {
-    int64_t low = INT64_MIN;
-    int64_t high = INT64_MAX;
+  struct Fact {
+    const Node *atom;
+    bool holds;
   };
 
-  bool tries(const Node &atom, bool holds, Term rest) {
-    if (rest == kFalse)
-      return false;
-    const Bounds before = bounds.lookup(atom.a);
-    const size_t exclusions = excluded.size();
-    Bounds after = before;
-    if (atom.kind == Kind::Equal && !holds)
-      excluded.emplace_back(atom.a, atom.number);
-    else if (atom.kind == Kind::Less && holds)
-      after.high = std::min(after.high, atom.number - (atom.number != INT64_MIN));
-    else
-      after.low = std::max(after.low, atom.number);
-    if (atom.kind == Kind::Equal && holds)
-      after.high = std::min(after.high, atom.number);
+  /// Unless it finds a path, gives the index of the first fact that its failure rests on.
+  int search(Term first, Term second) {
+    const int here = facts.size();
+    if (first == kFalse || (second <= kTrue && second != wanted) ||
+        (first == second && wanted == kFalse))
+      return here;
+    if ((first == kTrue && second == wanted) || ++steps > kMostSteps)
+      return kFound;
+    if (failed.contains({first, second}))
+      return here;
+    const auto atomOf = [&](Term term) { return term <= kTrue ? 0 : terms[term].a; };
+    const Term top = std::max(atomOf(first), atomOf(second));
+    int cause = here;
+    for (const bool holds : {true, false}) {
+      const auto part = [&](Term term) {
+        return atomOf(term) != top ? term : holds ? terms[term].b : terms[term].c;
+      };
+      if (part(first) == kFalse)
+        continue;
+      facts.push_back({&terms[top], holds});
+      const std::optional<int> conflict = contradiction();
+      cause = std::min(cause, conflict ? *conflict : search(part(first), part(second)));
+      facts.pop_back();
+      if (cause == kFound)
+        return cause;
+    }
+    if (cause == here)
+      failed.insert({first, second});
+    return cause;
+  }
 
-    bounds[atom.a] = after;
-    const bool empty =
-        after.low > after.high ||
-        (after.low == after.high && llvm::is_contained(excluded, std::pair(atom.a, after.low)));
-    const bool found = !empty && finds(rest);
-    bounds[atom.a] = before;
-    excluded.resize(exclusions);
-    return found;
+  /// If the facts about the last one's sum leave it no value, gives the first of them.
+  std::optional<int> contradiction() const {
+    const Term sum = facts.back().atom->a;
+    const auto same = [&](const Fact &fact) { return fact.atom->a == sum; };
+    const Fact *oldest = llvm::find_if(facts, same);
+    int64_t low = INT64_MIN;
+    int64_t high = INT64_MAX;
+    const auto about = llvm::make_filter_range(llvm::make_range(oldest, facts.end()), same);
+    for (const auto [atom, holds] : about) {
+      if (holds)
+        high = std::min(high, atom->number - (atom->kind == Kind::Less && atom->number != INT64_MIN));
+      if (holds == (atom->kind == Kind::Equal))
+        low = std::max(low, atom->number);
+    }
+    const auto excludes = [&](const Fact &fact) {
+      return fact.atom->kind == Kind::Equal && !fact.holds && fact.atom->number == low;
+    };
+    if (low > high || (low == high && llvm::any_of(about, excludes)))
+      return oldest - facts.begin();
+    return std::nullopt;
   }
 
   const Terms &terms;
-  llvm::SmallDenseMap<Term, Bounds, 16> bounds;
-  llvm::SmallVector<std::pair<Term, int64_t>> excluded;
+  const Term wanted;
+  llvm::SmallVector<Fact, 32> facts;
+  llvm::SmallDenseSet<std::pair<Term, Term>, 16> failed;
   int steps = 0;
 };
 
@@ -68,47 +97,87 @@ Term Terms::decision(Term atom, Term then, Term otherwise) {
 }
 
 Term Terms::choose(Term condition, Term then, Term otherwise) {
+  fuel = kMostCombinations;
+  const Term made = combine(condition, then, otherwise);
+  if (made != kAbsent)
+    return made;
+  const Term blur = decision(make({.kind = Kind::Equal, .a = symbol(Kind::Symbol, true)}), kTrue, kFalse);
+  return choices[{condition, then, otherwise}] = blur;
+}
+
+/// Gives `kAbsent` once the fuel is spent.
+Term Terms::combine(Term condition, Term then, Term otherwise) {
   if (condition <= kTrue || then == otherwise)
     return condition == kFalse ? otherwise : then;
   if (then == kTrue && otherwise == kFalse)
     return condition;
-  if (const auto known = choices.find({condition, then, otherwise}); known != choices.end())
-    return known->second;
   const auto atomOf = [&](Term term) { return term <= kTrue ? 0 : nodes[term].a; };
   const Term top = std::max({atomOf(condition), atomOf(then), atomOf(otherwise)});
+  // A blur is newer than the atoms above it, so it cannot be part of a larger result.
+  if (const auto known = choices.find({condition, then, otherwise}); known != choices.end())
+    return atomOf(known->second) <= top || fuel == kMostCombinations ? known->second : kAbsent;
+  if (--fuel < 0)
+    return kAbsent;
   const auto side = [&](bool holds) {
     const auto part = [&](Term term) {
       return atomOf(term) != top ? term : holds ? nodes[term].b : nodes[term].c;
     };
-    return choose(part(condition), part(then), part(otherwise));
+    return combine(part(condition), part(then), part(otherwise));
   };
   const Term high = side(true);
-  const Term made = decision(top, high, side(false));
+  const Term low = high == kAbsent ? kAbsent : side(false);
+  if (low == kAbsent)
+    return kAbsent;
+  const Term made = decision(top, high, low);
   return choices[{condition, then, otherwise}] = made;
 }
 
 Term Terms::restrict(Term condition, Term given) {
+  fuel = kMostCombinations;
+  const Term made = simplify(condition, given);
+  return made == kAbsent ? condition : made;
+}
+
+Term Terms::simplify(Term condition, Term given) {
   if (condition <= kTrue || given <= kTrue)
     return condition;
   if (condition == given)
     return kTrue;
   if (const auto known = restrictions.find({condition, given}); known != restrictions.end())
     return known->second;
+  if (given == kAbsent || --fuel < 0)
+    return kAbsent;
   const Node node = nodes[condition];
   const Node care = nodes[given];
   Term made = kFalse;
   if (care.a > node.a) {
-    made = restrict(condition, either(care.b, care.c));
+    made = simplify(condition, combine(care.b, kTrue, care.c));
   } else if (care.a == node.a && (care.b == kFalse || care.c == kFalse)) {
-    made = care.b == kFalse ? restrict(node.c, care.c) : restrict(node.b, care.b);
+    made = care.b == kFalse ? simplify(node.c, care.c) : simplify(node.b, care.b);
   } else {
-    const Term then = restrict(node.b, care.a == node.a ? care.b : given);
-    made = decision(node.a, then, restrict(node.c, care.a == node.a ? care.c : given));
+    const Term then = simplify(node.b, care.a == node.a ? care.b : given);
+    const Term otherwise = simplify(node.c, care.a == node.a ? care.c : given);
+    made = then == kAbsent || otherwise == kAbsent ? kAbsent : decision(node.a, then, otherwise);
   }
-  return restrictions[{condition, given}] = made;
+  return made == kAbsent ? made : restrictions[{condition, given}] = made;
 }
 
-bool Terms::satisfiable(Term condition) const { return Search(*this).finds(condition); }
+Term Terms::succeed(Term condition) {
+  for (const Term atom : atomsOf(condition))
+    if (const Node node = nodes[atom]; nodes[node.a].kind == Kind::Status) {
+      const Term holds = build({.kind = node.kind, .a = kFalse, .number = node.number});
+      condition = restrict(condition, decision(atom, holds, holds == kTrue ? kFalse : kTrue));
+    }
+  return condition;
+}
+
+bool Terms::satisfiable(Term condition, Term also) const {
+  return Search(*this, kTrue).finds(condition, also);
+}
+
+bool Terms::implies(Term given, Term condition) const {
+  return !Search(*this, kFalse).finds(given, condition);
+}
 
 /// Brings a comparison to the form `sum < number` or `sum == number`, so that one fact is one atom.
 Term Terms::compare(Kind kind, Term left, Term right) {
@@ -210,7 +279,7 @@ Term Terms::quantify(Term condition, llvm::function_ref<Quantifier(Term)> quanti
     const Term then = self(self, node.b);
     const Term otherwise = self(self, node.c);
     const Quantifier how = quantifier(node.a);
-    const Term made = how == Quantifier::Keep     ? decision(node.a, then, otherwise)
+    const Term made = how == Quantifier::Keep ? choose(decision(node.a, kTrue, kFalse), then, otherwise)
                       : how == Quantifier::Exists ? either(then, otherwise)
                                                   : both(then, otherwise);
     return done[term] = made;
@@ -227,6 +296,8 @@ bool Terms::isSelective(Term atom) const {
 Term Terms::assuming(Term value, Term given) {
   if (!has(value, HasSelect) || given == kTrue)
     return value;
+  if (const auto known = assumptions.find({value, given}); known != assumptions.end())
+    return known->second;
   Rewriter *self = nullptr;
   Rewriter rewriter(*this, *this, [&](Term term) -> std::optional<Term> {
     const Node node = nodes[term];
@@ -236,12 +307,16 @@ Term Terms::assuming(Term value, Term given) {
       return std::nullopt;
     if (implies(given, node.a))
       return (*self)(node.b);
-    if (!satisfiable(both(given, node.a)))
+    if (!satisfiable(given, node.a))
       return (*self)(node.c);
-    return std::nullopt;
+    const Term then = (*self)(node.b);
+    const Term otherwise = (*self)(node.c);
+    return then == node.b && otherwise == node.c ? term : select(node.a, then, otherwise);
   });
   self = &rewriter;
-  return rewriter(value);
+  const Term made = rewriter(value);
+  assumptions[{made, given}] = made;
+  return assumptions[{value, given}] = made;
 }
 
 } // namespace cuvet::analysis

@@ -26,6 +26,8 @@ std::optional<Term> Interpreter::callContainer(State &state, const Call &made) {
     return std::nullopt;
   const bool device = made.callee->is(ir::Function::OnDeviceMemory);
   const bool thrust = owner != "std::vector";
+  if (device && !among(method, {"data", "size", "begin", "end", "empty"}))
+    note(state, {});
   const Term self = made[0];
   const Term length = terms.offsetBy(self, kPointerBytes);
   const Term stride = terms.build({.kind = Kind::SizeOf, .a = elementId, .number = element.size});

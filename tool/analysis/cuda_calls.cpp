@@ -83,6 +83,18 @@ void Interpreter::checkOutParameters(const Call &made) {
   }
 }
 
+/// Whether the argument is the address of a local that the function does not otherwise use.
+bool Interpreter::isOnlyUse(const Argument &argument) {
+  const std::span<const ir::Instruction> all = routine.instructions();
+  const auto names = [&](const ir::Instruction &instruction) {
+    return instruction.op == ir::Op::Variable && locals.lookup(instruction.id) == argument.value;
+  };
+  return llvm::count_if(all, names) ==
+         1 + llvm::count_if(all, [&](const ir::Instruction &user) {
+           return (user.op == ir::Op::Declare || user.op == ir::Op::Store) && names(all[user.a]);
+         });
+}
+
 void Interpreter::allocate(State &state, const Call &made) {
   const Api &api = *made.callee->api;
   const Argument out = made.at(Role::Out);
@@ -104,14 +116,18 @@ void Interpreter::allocate(State &state, const Call &made) {
   object.name = program.spelling(out.given.site);
   object.name = object.name.starts_with('&') ? object.name.substr(1) : "";
   const Term pitch = rows == kAbsent ? kAbsent : terms.build(Kind::Pitch, base);
-  if (rows != kAbsent) {
+  // A program that never looks at the pitch takes the rows as packed everywhere, which works.
+  if (rows != kAbsent && isOnlyUse(pitchOut)) {
+    object.extent = kAbsent;
+  } else if (rows != kAbsent) {
     object.rowBytes = width;
     object.extent = terms.multiply(pitch, rows);
   }
   // Only device memory of the program's own starts with nothing in it that a read may want.
   if (api.space != Space::Device || api.family != Family::Device)
     memory.setMark(state, base, Shared, kTrue);
-  if (api.family >= Family::Device) {
+  // What a graph allocates, a node of it may release.
+  if (api.family >= Family::Device && !(captured && api.has(Role::Stream))) {
     allocations.push_back(base);
     firstAllocation = firstAllocation != kNoSite ? firstAllocation : made.site;
   }
@@ -285,6 +301,7 @@ void Interpreter::transfer(State &state, const Call &made) {
       terms.multiply(rows == kTrue ? event.numbers[Event::Width] : terms.multiply(to.pitch, rows),
                      terms.constant(api.unit));
   const std::optional<int64_t> kind = terms.valueOf(event.numbers[Event::Direction]);
+  noteTransfer(state, made, event);
   happen(state, std::move(event));
 
   const auto onDevice = [&](const Use &use, Side side) {
@@ -418,6 +435,7 @@ Term Interpreter::callCuda(State &state, const Call &made) {
       else if (role == Role::Other)
         mayWrite(state, argument, Shared, false);
   }
+  noteCall(state, made);
   return status;
 }
 

@@ -63,6 +63,9 @@ struct Event {
     Vague = 64,      ///< It has lost one that picks a mode.
     Sole = 128,      ///< A kernel's only store through that pointer, indexed by thread alone.
     Inherited = 256, ///< A callee held it with the same member as its pointer.
+    Atomic = 512,    ///< Or volatile.
+    Counted = 1024,  ///< Widened, but only by loops whose counters are known for each trip.
+    MayReachPageable = 2048, ///< Its file asks whether the device can.
   };
   static constexpr size_t kDestination = 0;
   static constexpr size_t kSource = 1;
@@ -91,6 +94,7 @@ struct Event {
   llvm::SmallVector<SiteId, 2> calls; ///< That it was held through, innermost first.
 
   bool is(uint16_t flag) const { return (flags & flag) != 0; }
+  bool hasExactOffsets() const { return !is(Widened) || is(Counted); }
 
   /// Pointers come first, so that a split on choices spends its budget on them.
   template <class Visit> void forEachOperand(Visit visit) {

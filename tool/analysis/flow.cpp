@@ -2,6 +2,8 @@
 // its first passes, then once more with all that it changes forgotten, which stands for the rest.
 #include "tool/analysis/interpreter.h"
 
+#include "tool/analysis/races.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <numeric>
@@ -27,8 +29,9 @@ llvm::SmallVector<uint32_t, 2> successorsOf(const ir::Block &block) {
 bool Interpreter::overBudget() const { return steps > kMostSteps || terms.size() > kMostTerms; }
 
 bool Interpreter::run() {
-  findLoops();
+
   findAborts();
+  findLoops();
   pending.resize(routine.blocks().size());
   pending[0].emplace();
   std::vector<uint32_t> order(pending.size());
@@ -36,6 +39,7 @@ bool Interpreter::run() {
   runBlocks(order, nullptr);
   if (exit && !overBudget())
     findLeaks(*exit);
+  findRaces(trace, terms, trial.witness, context.findings);
   context.summaries[id] = summarize();
   return !overBudget() && !eventsDropped;
 }
@@ -57,6 +61,7 @@ void Interpreter::findLoops() {
         llvm::append_range(work, predecessors[index]);
     Loop &loop = loops[header] = {header, {inside.begin(), inside.end()}};
     llvm::sort(loop.blocks);
+
     for (const uint32_t index : loop.blocks)
       for (const ir::Instruction &instruction : routine.instructions().subspan(
                blocks[index].instructions.begin, blocks[index].instructions.size))
@@ -108,32 +113,109 @@ Interpreter::Pass Interpreter::runPass(const Loop &loop, State head) {
   return pass;
 }
 
+/// The local that a loop steps by a fixed amount on each trip, and whose test for order alone ends
+/// it. Such a test that holds on some trip has held on all before it.
+ir::Id Interpreter::counterOf(const Loop &loop) const {
+  const std::span<const ir::Instruction> all = routine.instructions();
+  const auto inner = [&](ir::Value value) -> const ir::Instruction & {
+    while (all[value].op == ir::Op::Wrap || all[value].op == ir::Op::Not)
+      value = all[value].a;
+    return all[value];
+  };
+  const auto variableOf = [&](const ir::Instruction &access) {
+    return all[access.a].op == ir::Op::Variable ? all[access.a].id : 0;
+  };
+  if (inner(routine.blocks()[loop.header].condition).op != ir::Op::Less)
+    return 0;
+  llvm::SmallDenseMap<ir::Id, int> stores;
+  llvm::SmallVector<const ir::Instruction *> steps;
+  int latches = 0;
+  for (const uint32_t index : loop.blocks) {
+    const ir::Block &block = routine.blocks()[index];
+    for (const uint32_t next : successorsOf(block)) {
+      if (index != loop.header && !llvm::binary_search(loop.blocks, next) && !abortsSoon(next))
+        return 0;
+      latches += next == loop.header;
+    }
+    for (const ir::Instruction &next :
+         all.subspan(block.instructions.begin, block.instructions.size))
+      if (next.op == ir::Op::Store) {
+        ++stores[variableOf(next)];
+        if (block.exit == ir::Exit::Jump && block.next == loop.header)
+          steps.push_back(&next);
+      }
+  }
+  const auto isFixed = [&](const auto &self, ir::Value value) -> bool {
+    const ir::Instruction &part = inner(value);
+    if (part.op == ir::Op::Load)
+      return variableOf(part) != 0 && !stores.contains(variableOf(part));
+    if (part.op >= ir::Op::Add && part.op <= ir::Op::Xor)
+      return self(self, part.a) && self(self, part.b);
+    return part.op == ir::Op::Constant || part.op == ir::Op::SizeOf || part.op == ir::Op::Builtin;
+  };
+  for (const ir::Instruction *step : steps)
+    if (const ir::Instruction &sum = inner(step->b);
+        latches == 1 && (sum.op == ir::Op::Add || sum.op == ir::Op::Subtract) &&
+        inner(sum.a).op == ir::Op::Load && variableOf(inner(sum.a)) == variableOf(*step) &&
+        stores[variableOf(*step)] == 1 && isFixed(isFixed, sum.b))
+      return variableOf(*step);
+  return 0;
+}
+
+/// Gives the loop's counter its value on any further trip. Says whether it could.
+bool Interpreter::countTrips(const Loop &loop, State &head, State &before, State &after) {
+  const bool onDevice = routine.is(ir::Function::Device);
+  const ir::Id counter = widened < (onDevice ? kHostTrip - kFirstTrip : 1) ? counterOf(loop) : 0;
+  const Term address = locals.lookup(counter);
+  if (address == kFalse)
+    return false;
+  const int64_t size = program.types[unit.types[unit.module.variables[counter].type]].size;
+  const Term value = memory.load(after, address, size);
+  const Term step = terms.subtract(value, memory.load(before, address, size));
+  const Term trip =
+      terms.build({.kind = Kind::Builtin, .number = onDevice ? kFirstTrip + widened : kHostTrip});
+  Term fixed = kFalse;
+  for (const auto &[factors, coefficient] : terms.polynomial(step))
+    fixed = terms.add(fixed, terms.multiply(factors, terms.constant(coefficient)));
+  memory.store(head, address, size, terms.add(value, terms.multiply(trip, fixed)));
+  return true;
+}
+
 void Interpreter::runLoop(const Loop &loop) {
   State head = *std::exchange(pending[loop.header], std::nullopt);
   std::vector<std::pair<uint32_t, State>> exits;
   const bool outermost = passes.empty();
   const int exactPasses = loop.calls && widened == 0 && passes.size() < 2 ? kExactPasses : 1;
+  const size_t traced = trace.size();
   bool finished = false;
+  bool hasCounter = false;
   for (int count = 1; !finished; ++count) {
     Pass pass = runPass(loop, memory.fork(head));
     llvm::append_range(exits, std::move(pass.exits));
     finished = !pass.back;
     if (finished)
       break;
-    const bool counted = pass.back->reach == head.reach;
+    const bool certain = pass.back->reach == head.reach;
     if (const Term goesRound = terms.both(usual, terms.choose(head.reach, pass.back->reach, kTrue));
-        !counted && terms.satisfiable(goesRound))
+        !certain && terms.satisfiable(goesRound))
       usual = goesRound;
-    const State before = std::exchange(head, std::move(*pass.back));
-    if (count >= (counted && outermost && loop.calls ? kCountedPasses : exactPasses)) {
-      const State after = memory.fork(head);
+    State before = std::exchange(head, std::move(*pass.back));
+    if (count >= (certain && outermost && loop.calls ? kCountedPasses : exactPasses)) {
+      State after = memory.fork(head);
       memory.forgetChanges(head, before, after);
+      hasCounter = countTrips(loop, head, before, after);
       break;
     }
   }
 
   // What only later passes change may be all that keeps the loop from ending, so try twice.
   ++widened;
+  counted += hasCounter;
+  // The passes that are left out may have waited.
+  if (!finished && llvm::any_of(llvm::drop_begin(trace, traced), [](const Step &step) {
+        return step.kind != Step::Uses || step.touch.by != Touch::By::Host;
+      }))
+    note(head, {Step::SyncsDevice});
   for (int attempt = 0; !finished; ++attempt) {
     Pass pass = runPass(loop, memory.fork(head));
     finished = !pass.back || !pass.exitPruned || attempt == 1;
@@ -154,6 +236,7 @@ void Interpreter::runLoop(const Loop &loop) {
       own->second.reach = terms.either(own->second.reach, pass.back->reach);
   }
   --widened;
+  counted -= hasCounter;
   for (auto &[target, state] : exits)
     deliver(target, std::move(state));
 }
@@ -200,6 +283,10 @@ void Interpreter::branch(const ir::Block &block, State state) {
     const uint32_t other = untilAbort[targets[1 - arm]];
     return own != 0 && (other == 0 || (abortsSoon(targets[arm]) && own < other));
   };
+  // Nor is a checked status worth remembering, since it is a success wherever the program goes on.
+  for (const size_t arm : {0, 1})
+    if (fails(arm) && terms.succeed(conditions[arm]) == kFalse)
+      return deliver(targets[1 - arm], std::move(state));
   std::array states{memory.fork(state), std::move(state)};
   for (const size_t arm : {0, 1}) {
     states[arm].path = paths[arm];

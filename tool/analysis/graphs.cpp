@@ -11,7 +11,10 @@ constexpr int64_t kMostPointers = 12;
 
 } // namespace
 
-void Interpreter::capture(const Event &event) {
+void Interpreter::capture(Event &event) {
+  // By the time that it runs, anything may have been written.
+  for (Use &use : event.uses)
+    use.written = kAbsent;
   if (event.kind != Event::Transfer && !event.is(Event::Launched))
     return;
   for (const Use &use : event.uses) {
@@ -26,7 +29,7 @@ void Interpreter::capture(const Event &event) {
 
 std::optional<Term> Interpreter::callGraph(State &state, const Call &made) {
   llvm::StringRef name = plainName(made.name());
-  if (!program.capturesGraphs || !(name.consume_front("cuda") || name.consume_front("cu")))
+  if (!(name.consume_front("cuda") || name.consume_front("cu")))
     return std::nullopt;
   const auto slot = [&](Term graph, int64_t index) {
     return terms.offsetBy(graph, index * kPointerBytes);
@@ -38,7 +41,7 @@ std::optional<Term> Interpreter::callGraph(State &state, const Call &made) {
     memory.store(state, out, kPointerBytes, graph);
     return graph;
   };
-  if (name == "StreamBeginCapture") {
+  if (name.starts_with("StreamBeginCapture")) {
     captured.emplace();
   } else if (name == "StreamEndCapture" && captured) {
     Region pointers{.rest = kFalse};
@@ -49,6 +52,12 @@ std::optional<Term> Interpreter::callGraph(State &state, const Call &made) {
   } else if (name == "GraphInstantiate" || name == "GraphInstantiateWithFlags") {
     makeGraph(made[0], memory.read(state, made[1]));
   } else if (name == "GraphLaunch") {
+    note(state, {});
+    // What the graph allocates lives again.
+    memory.forEachRegion(state, [&](Term base, const Region &region) {
+      if (!terms.objectOf(base) && terms.valueOf(region.marks[Released]) != 0)
+        memory.setMark(state, base, Released, terms.symbol());
+    });
     for (int64_t index = 0; index < kMostPointers; ++index)
       useHandle(state, plainName(made.name()), made.site,
                 {memory.load(state, slot(made[0], index), kPointerBytes), {.direct = false}});

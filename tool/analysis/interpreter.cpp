@@ -12,6 +12,10 @@ constexpr size_t kMostEvents = 1500;
 /// Further accesses through one pointer are held without their offsets.
 constexpr uint32_t kMostOffsets = 8;
 constexpr int kLongestChain = 3;
+/// Through so many calls an event is held in full, and through so many at all.
+constexpr size_t kExactCalls = 2;
+constexpr size_t kMostCalls = 6;
+constexpr size_t kMostCallsOfHostAccess = 3;
 
 Kind kindOf(Op op) {
   constexpr Kind kKinds[] = {Kind::Add,       Kind::Add,       Kind::Multiply,   Kind::Divide,
@@ -60,6 +64,7 @@ Term Interpreter::load(State &state, Term pointer, int64_t size, SiteId site) {
 
 Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
   const SiteId site = unit.site(instruction.site);
+  atomically = instruction.isVolatile;
   memory.site = site != kNoSite ? site : memory.site;
   const auto a = [&] { return value(instruction.a); };
   const auto b = [&] { return value(instruction.b); };
@@ -152,9 +157,8 @@ Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
     if (terms.implies(state.path, condition))
       return b();
     const Term otherwise = value(instruction.c);
-    return terms.satisfiable(terms.both(state.path, condition))
-               ? terms.select(condition, b(), otherwise)
-               : otherwise;
+    return terms.satisfiable(state.path, condition) ? terms.select(condition, b(), otherwise)
+                                                    : otherwise;
   }
   case Op::Call:
     return call(state, callOf(instruction));
@@ -186,6 +190,10 @@ void Interpreter::access(State &state, Term pointer, Term bytes, bool writes, Si
     return;
   const Object *object = terms.objectOf(terms.split(pointer).base);
   const bool mayBeDevice = routine.is(ir::Function::Device);
+  if (program.overlapsWork && routine.is(ir::Function::Host) &&
+      !(object && object->space == Space::Stack))
+    noteUse(state, useOf(state, {pointer, given ? *given : Given{site}}), bytes, kFalse,
+            {.name = by ? by->name() : "", .written = writes, .atomic = atomically, .site = site});
   // Host memory is safe from the host, and a device function's own arrays only from their bounds.
   if (object && isPageable(object->space) &&
       !(mayBeDevice && program.types[object->element].kind == ir::TypeKind::Array &&
@@ -194,7 +202,8 @@ void Interpreter::access(State &state, Term pointer, Term bytes, bool writes, Si
 
   Event event{.kind = Event::Access,
               .alignment = static_cast<uint8_t>(std::clamp(alignment, 1U, 16U)),
-              .flags = static_cast<uint16_t>(writes ? Event::Writes : 0),
+              .flags = static_cast<uint16_t>((writes ? Event::Writes : 0) |
+                                             (atomically ? Event::Atomic : 0)),
               .site = site,
               .name = by ? by->name() : ""};
   event.uses[0] = useOf(state, {pointer, given ? *given : Given{site}});
@@ -212,9 +221,15 @@ Circumstances Interpreter::circumstancesOf(const State &state) const {
 
 void Interpreter::happen(State &state, Event event) {
   ++steps;
-  event.flags |= widened > 0 ? Event::Widened : 0;
+  if (widened > 0) {
+    const bool exact = event.hasExactOffsets() && counted == widened;
+    event.flags = (event.flags & ~Event::Counted) | Event::Widened | (exact ? Event::Counted : 0);
+  }
+  event.flags |= unit.asksAboutPageable ? Event::MayReachPageable : 0;
   if (captured)
     capture(event);
+  if (event.is(Event::Counted) && !event.is(Event::Partial) && event.kind == Event::Transfer)
+    tryLastTrip(state, event);
   // Which side a device function's access is on is known only at a launch or in a host function.
   const bool undecided =
       event.kind == Event::Access && !event.is(Event::Launched) && routine.is(ir::Function::Device);
@@ -226,10 +241,10 @@ void Interpreter::happen(State &state, Event event) {
     const bool sized =
         object && (object->space == Space::Stack || object->storage >= ir::Storage::Shared);
     const bool useless = sized &&
-                         (event.is(Event::Widened) || terms.has(address.offset, HasUnknown)) &&
+                         (!event.hasExactOffsets() || terms.has(address.offset, HasUnknown)) &&
                          object->storage != ir::Storage::DynamicShared;
     if (terms.has(address.base, HasObject | HasInput) && !useless &&
-        (event.guard == kTrue || terms.satisfiable(terms.both(state.path, event.guard))))
+        (event.guard == kTrue || terms.satisfiable(state.path, event.guard)))
       hold(state, std::move(event));
     return;
   }
@@ -243,7 +258,36 @@ void Interpreter::happen(State &state, Event event) {
     hold(state, std::move(event));
 }
 
+/// A copy in a loop goes furthest on the last trip.
+void Interpreter::tryLastTrip(const State &state, Event event) {
+  Coordinates trips;
+  const Term guard = terms.quantify(terms.both(state.reach, event.guard), [&](Term atom) {
+    return terms.has(atom, HasThread) ? Terms::Quantifier::Keep : Terms::Quantifier::Exists;
+  });
+  if (guard == kTrue || !lastTrips(terms, guard, trips, true))
+    return;
+  Rewriter last(terms, terms, [&](Term term) -> std::optional<Term> {
+    if (!terms.has(term, HasThread))
+      return term;
+    const Node node = terms[term];
+    return node.kind == Kind::Builtin && trips[node.number]
+               ? std::optional(terms.constant(*trips[node.number]))
+               : std::nullopt;
+  });
+  event.forEachOperand([&](Term &operand) { operand = last(operand); });
+  event.flags &= ~Event::Widened;
+  if (const std::optional<Charge> charge = trial.witness.examine(event, false);
+      charge && charge->fault.check == Check::CopyOutOfBounds)
+    context.findings.add(charge->site, charge->fault);
+}
+
 void Interpreter::hold(const State &state, Event event) {
+  const bool onDevice = routine.is(ir::Function::Device) || event.is(Event::Launched);
+  const size_t depth = routine.is(ir::Function::Device) ? 0 : event.calls.size();
+  if (depth >= (event.kind == Event::Shape || (event.kind == Event::Access && !onDevice)
+                    ? kMostCallsOfHostAccess
+                    : kMostCalls))
+    return;
   event.guard = terms.both(state.reach, event.guard);
   if (routine.callSites > 1 && !routine.is(ir::Function::Device) && !event.is(Event::Launched))
     event.proviso = event.guard;
@@ -268,23 +312,32 @@ void Interpreter::hold(const State &state, Event event) {
         loaded != kNoSite && routine.is(ir::Function::Device) && use.given.site == event.site)
       use.given = {.site = loaded, .direct = false};
 
-    const bool onDevice = routine.is(ir::Function::Device) || event.is(Event::Launched);
     const bool exact =
-        onDevice && !event.is(Event::Widened) &&
+        onDevice && depth < kExactCalls && event.hasExactOffsets() &&
         (!terms.has(address.offset, HasUnknown) || terms.has(address.offset, HasUnits));
     if (!exact || ++accessCounts[{address.base, event.is(Event::Writes)}] > kMostOffsets) {
       // All that is left to learn is where the pointer points, and one access will show that.
-      key =
-          llvm::hash_combine(address.base, event.is(Event::Writes),
-                             event.is(Event::Launched) ? event.site : 0, use.released, use.written);
+      key = llvm::hash_combine(address.base, event.is(Event::Writes),
+                               event.is(Event::Launched) ? depth < kExactCalls ? event.site : 1 : 0,
+                               use.released, use.written);
       blurred = true;
+      if (depth >= kExactCalls || !onDevice) {
+        if (terms[use.pointer].kind == Kind::Offset)
+          use.pointer = terms.offset(terms[use.pointer].a, terms.symbol());
+        event.numbers.fill(kAbsent);
+      }
     }
+  } else if (depth > kExactCalls) {
+    key = llvm::hash_combine(event.kind, event.family, event.numbers[Event::Direction]);
+    for (const Use &use : event.uses)
+      key = llvm::hash_combine(key, terms.split(use.pointer).base, use.released);
+    blurred = true;
   }
   if (!blurred)
     event.forEachOperand([&](Term operand) { key = llvm::hash_combine(key, operand); });
   if (const auto known = heldIndex.find(key >> 2); known != heldIndex.end()) {
     Event &same = held[known->second];
-    if (!blurred || same.uses[0].pointer == event.uses[0].pointer) {
+    if (!blurred || (same.site == event.site && same.uses[0].pointer == event.uses[0].pointer)) {
       same.guard = terms.either(same.guard, event.guard);
       same.proviso = terms.either(same.proviso, event.proviso);
     }

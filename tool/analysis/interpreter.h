@@ -2,7 +2,8 @@
 //
 // interpreter.cpp has the instructions and flow.cpp the branches and loops. calls.cpp applies a
 // callee's summary and summarize.cpp makes this function's. cuda_calls.cpp, launches.cpp,
-// library_calls.cpp and containers.cpp model what has no body. leaks.cpp looks at what is left.
+// graphs.cpp, library_calls.cpp and containers.cpp model what has no body. trace.cpp notes the
+// order of work, and leaks.cpp looks at what is left.
 #pragma once
 
 #include "tool/analysis/memory.h"
@@ -80,6 +81,8 @@ private:
   void findLoops();
   void findAborts();
   void runBlocks(llvm::ArrayRef<uint32_t> order, const Loop *current);
+  ir::Id counterOf(const Loop &loop) const;
+  bool countTrips(const Loop &loop, State &head, State &before, State &after);
   void runLoop(const Loop &loop);
   Pass runPass(const Loop &loop, State head);
   void runBlock(uint32_t index, State state);
@@ -99,6 +102,7 @@ private:
               uint32_t alignment = 1, const Call *call = nullptr, const Given *given = nullptr);
   void markBuffer(State &state, Term pointer, Mark mark, Term value);
   void happen(State &state, Event event);
+  void tryLastTrip(const State &state, Event event);
   void hold(const State &state, Event event);
   Circumstances circumstancesOf(const State &state) const;
 
@@ -116,6 +120,7 @@ private:
 
   // CUDA's own calls.
   Term callCuda(State &state, const Call &call);
+  bool isOnlyUse(const Argument &argument);
   void allocate(State &state, const Call &call);
   Term newObject(State &state, const Call &call, Space space, Family family, Term extent, Term run);
   void release(State &state, const Call &call, const Argument &pointer, Family family);
@@ -132,7 +137,7 @@ private:
   void launch(State &state, Call call);
   void launchByCall(State &state, const Call &call);
   void configure(State &state, const Call &call);
-  void start(State &state, const Call &call, Event shape);
+  void start(State &state, const Call &call, Event shape, Term stream);
   void readDim3(State &state, Term address, Event &shape, size_t first);
   const Routine *kernelOf(Term function);
 
@@ -140,7 +145,7 @@ private:
   Term callLibrary(State &state, const Call &call);
   Term callAllocator(State &state, const Call &call);
   std::optional<Term> callGraph(State &state, const Call &call);
-  void capture(const Event &event);
+  void capture(Event &event);
   std::optional<Term> callC(State &state, const Call &call);
   std::optional<Term> callIntrinsic(State &state, const Call &call);
   std::optional<Term> callContainer(State &state, const Call &call);
@@ -149,6 +154,16 @@ private:
   void useIterators(State &state, const Call &call);
   void useOperand(State &state, const Call &call, const Argument &operand, Term direction);
   void mayWrite(State &state, const Argument &argument, Mark level, bool whole);
+
+  // The order of work.
+  void note(const State &state, Step step);
+  void noteUse(const State &state, const Use &use, Term bytes, Term stream, Touch touch,
+               Term guard = kTrue);
+  void noteKernelUse(const State &state, const Event &event, Term stream);
+  void noteTransfer(const State &state, const Call &call, const Event &event);
+  void noteCall(State &state, const Call &call);
+  void splice(const State &state, const Summary &summary, const Call &call, Rewriter &rewrite);
+  std::vector<Step> shortTrace();
 
   // What is left at the end.
   void findLeaks(State &state);
@@ -177,6 +192,7 @@ private:
   Term usual = kTrue;
   size_t steps = 0;
   int widened = 0;
+  int counted = 0; ///< How many of the widened loops have a known counter.
   bool clobbers = false;
   bool eventsDropped = false;
   uint32_t deviceSwitches = 0;
@@ -188,6 +204,10 @@ private:
   llvm::SmallVector<std::pair<Term, Term>> releases;
   /// The pointers that the work being captured into a graph uses.
   std::optional<llvm::SmallVector<Term>> captured;
+  std::vector<Step> trace;
+  size_t launchStart = 0; ///< Where the steps of the latest piece of work start.
+  Term launchStream = kFalse;
+  bool atomically = false; ///< Set while an atomic or volatile access is made.
   std::vector<Event> held;
   llvm::DenseMap<uint64_t, size_t> heldIndex;
   llvm::DenseMap<std::pair<Term, unsigned>, uint32_t> accessCounts;

@@ -32,11 +32,14 @@ void Interpreter::launch(State &state, Call made) {
   shape.numbers[Event::SharedBytes] = made[2];
   shape.settings = {made.at(0).given, made.at(1).given, made.at(2).given};
   useHandle(state, "a launch", made.site, made.at(3));
+  const Term stream = made[3];
   made.arguments.erase(made.arguments.begin(), made.arguments.begin() + ir::kLaunchSettings);
-  start(state, made, std::move(shape));
+  start(state, made, std::move(shape), stream);
 }
 
-void Interpreter::start(State &state, const Call &made, Event shape) {
+void Interpreter::start(State &state, const Call &made, Event shape, Term stream) {
+  launchStart = trace.size();
+  launchStream = stream;
   const Routine *kernel = made.callee;
   if (kernel) {
     shape.name = kernel->name();
@@ -116,6 +119,7 @@ void Interpreter::launchByCall(State &state, const Call &made) {
   Call kernel{.callee = kernelOf(function.value), .site = made.site};
   Event shape{
       .kind = Event::Shape, .site = made.site, .name = program.spelling(function.given.site)};
+  const Term stream = api.has(Role::Stream) ? made.at(Role::Stream).value : kFalse;
   const bool legacy = !api.has(Role::Arguments);
   for (const auto [index, role] : llvm::enumerate(kShapeRoles)) {
     Term &number = shape.numbers[Event::SharedBytes + index] = made.at(role).value;
@@ -148,7 +152,7 @@ void Interpreter::launchByCall(State &state, const Call &made) {
       if (cell.offset >= 0 && !upperHalf)
         kernel.arguments.push_back({cell.value, {cut != kNoSite ? cut : function.given.site}});
     }
-    return start(state, kernel, std::move(shape));
+    return start(state, kernel, std::move(shape), stream);
   }
 
   const Argument array = made.at(Role::Arguments);
@@ -183,7 +187,7 @@ void Interpreter::launchByCall(State &state, const Call &made) {
   if (!facts.parameters && !facts.arguments)
     memory.escape(state, array.value, Kept);
   memory.escape(state, made.at(Role::Extra).value, Shared);
-  start(state, kernel, std::move(shape));
+  start(state, kernel, std::move(shape), stream);
 }
 
 } // namespace cuvet::analysis

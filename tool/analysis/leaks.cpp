@@ -91,7 +91,7 @@ void Interpreter::findLeaks(State &state) {
     const Object object = *terms.objectOf(base);
     const Term lost = whenLost(base);
     const Term made = terms.both(state.path, object.exists);
-    if (lost == kFalse || !terms.satisfiable(terms.both(made, lost)))
+    if (lost == kFalse || terms.has(terms.both(made, lost), HasBlur) || !terms.satisfiable(made, lost))
       continue;
 
     // A leak on some paths only may be tied to a mode, unless one return has it on all of its own.
@@ -99,7 +99,7 @@ void Interpreter::findLeaks(State &state) {
     const bool always = terms.implies(terms.satisfiable(usually) ? usually : made, lost);
     const auto leaksAt = [&](const std::pair<Term, SiteId> &where) {
       const Term there = terms.both(where.first, object.exists);
-      if (!terms.satisfiable(terms.both(there, lost)))
+      if (!terms.satisfiable(there, lost))
         return false;
       return always || (terms.implies(there, lost) &&
                         llvm::none_of(terms.atomsOf(terms.restrict(object.exists, where.first)),

@@ -177,6 +177,7 @@ std::optional<Term> Interpreter::callIntrinsic(State &state, const Call &made) {
   if (element.size == 0 || (element.kind == ir::TypeKind::Record && atomic))
     return std::nullopt;
   const Term bytes = terms.constant(element.size);
+  atomically = atomic;
   if (!name.starts_with("atomicExch"))
     access(state, made[0], bytes, false, made.site, element.alignment);
   if (element.kind == ir::TypeKind::Record)
@@ -340,6 +341,11 @@ Term Interpreter::callLibrary(State &state, const Call &made) {
   const bool algorithm = name.starts_with("thrust::") && llvm::StringRef(name).count("::") == 1;
   const bool borrows = cuda || algorithm || made.callee->is(ir::Function::Builtin) ||
                        among(name, {"fread", "fwrite", "read", "write", "fscanf", "sscanf", "asm"});
+  // NVIDIA's libraries queue work of their own, and may wait for it.
+  if ((cuda && !among(name, {"cudaGetLastError", "cudaPeekAtLastError", "cudaSetDevice",
+                             "cudaGetDevice", "cudaMemPrefetchAsync", "cudaMemAdvise"})) ||
+      algorithm || llvm::StringRef(name).contains("sleep") || name.ends_with("join"))
+    note(state, {});
   const bool callsBack = llvm::any_of(made.arguments, [](const Argument &argument) {
     return argument.given.flags & ir::Argument::Callable;
   });
@@ -353,6 +359,7 @@ Term Interpreter::callLibrary(State &state, const Call &made) {
       mayWrite(state, given, borrows && !callsBack ? Shared : Scrambled, false);
   }
   if (callsBack && !cuda) {
+    note(state, {});
     memory.clobber(state);
     clobbers = true;
   }

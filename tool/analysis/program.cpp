@@ -162,6 +162,7 @@ void Program::linkRoutines(std::span<const Allocator> allocators) {
     unit.routines.resize(unit.module.functions.size());
     for (ir::Id id = 1; id < unit.routines.size(); ++id) {
       const ir::Function &function = unit.module.functions[id];
+      unit.asksAboutPageable |= unit.text(function.name) == ir::kPageableQuery;
       const auto [entry, added] = byFingerprint.try_emplace(fingerprints.of(id), routines.size());
       if (added) {
         Routine &routine = routines.emplace_back(Routine{&unit, &function});
@@ -224,9 +225,11 @@ void Program::linkCalls() {
       routine.callees.push_back(routine.onDevice);
     for (const ir::Instruction &instruction : routine.instructions()) {
       const Op op = instruction.op;
-      if (op == Op::Variable)
-        routine.usesCuda |=
-            routine.unit->module.variables[instruction.id].storage == ir::Storage::Device;
+      if (op == Op::Variable) {
+        const ir::Storage storage = routine.unit->module.variables[instruction.id].storage;
+        routine.usesCuda |= storage == ir::Storage::Device || storage == ir::Storage::Managed;
+        overlapsWork |= storage == ir::Storage::Managed;
+      }
       routine.usesCuda |= op == Op::Launch;
       if (instruction.id == 0 ||
           (op != Op::Call && op != Op::Launch && op != Op::Function && op != Op::Clone))
@@ -235,6 +238,9 @@ void Program::linkCalls() {
       callee.calledIndirectly |= op == Op::Function;
       callee.callSites += op == Op::Call || op == Op::Launch;
       registersMemory |= callee.api && callee.api->effect == Effect::Register;
+      overlapsWork |= callee.api &&
+                      (callee.api->space == Space::Pinned || callee.api->space == Space::Managed ||
+                       callee.api->space == Space::Handle || registersMemory);
       capturesGraphs |= callee.name().find("StreamBeginCapture") != std::string_view::npos;
       setsAttributes |= callee.name().find("SetAttribute") != std::string_view::npos;
       routine.callees.push_back(routine.unit->routines[instruction.id]);
@@ -273,8 +279,11 @@ std::vector<RoutineId> Program::bottomUp() const {
   std::vector<bool> seen(routines.size());
   std::vector<std::pair<RoutineId, size_t>> stack;
   for (RoutineId root = 1; root < routines.size(); ++root) {
+    // Device code is judged at its launches.
+    if (!routines[root].is(ir::Function::Host))
+      continue;
     bool wanted = routines[root].usesCuda;
-    if (!wanted && routines[root].is(ir::Function::Host))
+    if (!wanted)
       forEachField(routines[root], [&](FieldId field) { wanted |= cudaField[field]; });
     if (!wanted || seen[root])
       continue;

@@ -37,6 +37,7 @@ struct Type {
 struct Unit {
   ir::Module module;
   SiteId firstSite = 0;
+  bool asksAboutPageable = false;
   std::vector<TypeId> types;
   std::vector<GlobalId> globals;
   std::vector<FieldId> fields;
@@ -96,6 +97,7 @@ public:
   std::vector<Routine> routines{{}};
   bool registersMemory = false;
   bool capturesGraphs = false;
+  bool overlapsWork = false;   ///< It has streams, or memory that the host and the device share.
   bool setsAttributes = false; ///< A kernel may have been allowed more shared memory.
   bool runsBeforeMain = false;
 

@@ -6,7 +6,7 @@ namespace cuvet::analysis {
 namespace {
 
 constexpr size_t kMostRegions = 1000;
-constexpr size_t kMostAtoms = 24;
+constexpr ptrdiff_t kMostAtoms = 18;
 
 using Quantifier = Terms::Quantifier;
 
@@ -15,31 +15,20 @@ bool isVisible(const Terms &terms, Term atom) {
   return terms.has(atom, HasInput | HasThread) && !terms.has(atom, HasUnknown);
 }
 
-/// Takes every status to be a success.
-Term succeed(Terms &terms, Term condition) {
-  for (const Term atom : terms.atomsOf(condition))
-    if (const Node node = terms[atom]; terms[node.a].kind == Kind::Status) {
-      const Term holds = terms.build({.kind = node.kind, .a = kFalse, .number = node.number});
-      const Term tested = terms.build(node);
-      condition = terms.restrict(condition, holds == kTrue ? tested : terms.negate(tested));
-    }
-  return condition;
-}
-
 /// Leaves in an event's guard only what callers can decide, and says what that loses.
 void project(Terms &terms, Event &event) {
-  event.guard = succeed(terms, event.guard);
+  event.guard = terms.succeed(event.guard);
   const llvm::SmallVector<Term> atoms = terms.atomsOf(event.guard);
-  const auto dropped = [&](Term atom) {
-    return !isVisible(terms, atom) || atoms.size() > kMostAtoms;
-  };
+  const bool tooMany = llvm::count_if(atoms, [&](Term atom) { return isVisible(terms, atom); }) >
+                       (event.calls.size() < 2 ? kMostAtoms : kMostAtoms / 3);
+  const auto dropped = [&](Term atom) { return !isVisible(terms, atom) || tooMany; };
   for (const Term atom : atoms)
     if (dropped(atom))
       event.flags |= Event::Partial | (terms.isSelective(atom) ? Event::Vague : 0);
   event.guard = terms.quantify(event.guard, [&](Term atom) {
     return dropped(atom) ? Quantifier::Exists : Quantifier::Keep;
   });
-  event.proviso = terms.quantify(succeed(terms, event.proviso), [&](Term atom) {
+  event.proviso = terms.quantify(terms.succeed(event.proviso), [&](Term atom) {
     return !dropped(atom)            ? Quantifier::Keep
            : terms.isSelective(atom) ? Quantifier::ForAll
                                      : Quantifier::Exists;
@@ -80,6 +69,7 @@ std::unique_ptr<Summary> Interpreter::summarize() {
     const Node node = terms[term];
     if (node.kind == Kind::Status)
       return kFalse;
+
     if (node.kind == Kind::Object && terms.objectOf(term)->global == 0)
       wanted.push_back(term);
     if (node.kind != Kind::Initial && node.kind != Kind::Mark && node.kind != Kind::Bytes)
@@ -100,7 +90,7 @@ std::unique_ptr<Summary> Interpreter::summarize() {
   if (exit && !summary->opaque) {
     State &state = *exit;
     // A caller's test of the result should undo the choices that led to it.
-    const Term success = succeed(terms, state.path);
+    const Term success = terms.succeed(state.path);
     const auto leave = [&](Term value) {
       return exported(terms.assuming(value, success == kFalse ? kTrue : success));
     };
@@ -108,7 +98,7 @@ std::unique_ptr<Summary> Interpreter::summarize() {
       return isVisible(terms, atom) && !terms.has(atom, HasThread) ? Quantifier::Keep
                                                                    : Quantifier::Exists;
     }));
-    if (summary->terms.atomsOf(summary->returns).size() > kMostAtoms)
+    if (std::ssize(summary->terms.atomsOf(summary->returns)) > kMostAtoms / 3)
       summary->returns = kTrue;
     summary->result = leave(state.result);
     summary->reset = leave(state.reset);
@@ -163,13 +153,20 @@ std::unique_ptr<Summary> Interpreter::summarize() {
   if (routine.is(ir::Function::Kernel))
     markSoleStores(terms, held);
   for (Event &event : held) {
+
     project(terms, event);
+    // No caller could show that it happens.
+    if (event.proviso == kFalse && !event.calls.empty() && !routine.is(ir::Function::Device))
+      continue;
     event.guard = exported(event.guard);
     event.proviso = exported(event.proviso);
     event.forEachOperand([&](Term &operand) { operand = exported(operand); });
     if (event.guard != kFalse)
       summary->events.push_back(std::move(event));
   }
+  summary->trace = hasCallers ? shortTrace() : std::vector<Step>();
+  for (Step &step : summary->trace)
+    step.forEachTerm([&](Term &term) { term = exported(term); });
   summary->terms.shrink();
   return summary;
 }

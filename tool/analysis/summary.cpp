@@ -11,7 +11,8 @@ constexpr std::string_view kMarkNames[kMarks] = {"released", "registered", "writ
                                                  "shared",   "kept",       "scrambled"};
 constexpr std::string_view kEventNames[] = {"access",   "transfer",   "allocation", "release",
                                             "register", "unregister", "map",        "shape"};
-constexpr std::string_view kBuiltinNames[] = {"threadIdx.", "blockIdx.", "blockDim.", "gridDim."};
+constexpr std::string_view kBuiltinNames[] = {"threadIdx.", "blockIdx.", "blockDim.",
+                                              "gridDim.",   "trip.",     "hostTrip."};
 
 std::string show(const Terms &terms, Term term) {
   const Node &node = terms[term];

@@ -5,12 +5,14 @@
 
 #include "tool/analysis/event.h"
 #include "tool/analysis/region.h"
+#include "tool/analysis/step.h"
 
 namespace cuvet::analysis {
 
 struct Summary {
   Terms terms;
   std::vector<Event> events;
+  std::vector<Step> trace;
   /// What the function leaves in the regions that its caller can reach, or that it made.
   std::vector<std::pair<Term, Region>> regions;
   /// The member that each loaded pointer came from, and where it was loaded.

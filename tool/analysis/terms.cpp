@@ -70,25 +70,20 @@ void accumulate(Polynomial &sum, Term product, int64_t coefficient) {
 
 } // namespace
 
-Terms::Terms() : table(64, kEmptySlot) {
+Terms::Terms() : table(64, {kEmptySlot, 0}) {
   constant(0);
   constant(1);
   make({.kind = Kind::Absent});
 }
 
 Term Terms::make(Node node) {
-  const auto slotFor = [&](const Node &wanted) {
-    size_t slot = hashOf(wanted) & (table.size() - 1);
-    for (; table[slot] != kEmptySlot; slot = (slot + 1) & (table.size() - 1))
-      if (const Node &other = nodes[table[slot]];
-          other.kind == wanted.kind && other.a == wanted.a && other.b == wanted.b &&
-          other.c == wanted.c && other.number == wanted.number)
-        break;
-    return slot;
-  };
-  const size_t slot = slotFor(node);
-  if (table[slot] != kEmptySlot)
-    return table[slot];
+  const uint32_t hash = hashOf(node);
+  size_t slot = hash & (table.size() - 1);
+  for (; table[slot].first != kEmptySlot; slot = (slot + 1) & (table.size() - 1))
+    if (const Node &other = nodes[table[slot].first];
+        table[slot].second == hash && other.kind == node.kind && other.a == node.a &&
+        other.b == node.b && other.c == node.c && other.number == node.number)
+      return table[slot].first;
 
   uint32_t weight = 1;
   const std::array operands{node.a, node.b, node.c};
@@ -104,6 +99,8 @@ Term Terms::make(Node node) {
     node.traits = IsConstant | HasUnits;
     break;
   case Kind::Symbol:
+    node.traits = HasUnknown | (node.a != 0 ? HasBlur : 0);
+    break;
   case Kind::Status:
   case Kind::Unset:
     node.traits = HasUnknown;
@@ -140,12 +137,14 @@ Term Terms::make(Node node) {
   }
   node.weight = std::min<uint32_t>(weight, UINT16_MAX);
   nodes.push_back(node);
-  table[slot] = nodes.size() - 1;
-  if (nodes.size() * 2 > table.size()) {
-    table.assign(table.size() * 2, kEmptySlot);
-    for (Term term = 0; term < nodes.size(); ++term)
-      table[slotFor(nodes[term])] = term;
-  }
+  table[slot] = {nodes.size() - 1, hash};
+  if (nodes.size() * 2 > table.size())
+    for (const auto &entry : std::exchange(table, decltype(table)(table.size() * 2, {kEmptySlot, 0})))
+      if (entry.first != kEmptySlot) {
+        for (slot = entry.second & (table.size() - 1); table[slot].first != kEmptySlot;)
+          slot = (slot + 1) & (table.size() - 1);
+        table[slot] = entry;
+      }
   return nodes.size() - 1;
 }
 
@@ -154,6 +153,7 @@ void Terms::shrink() {
   polynomials = decltype(polynomials)();
   choices = decltype(choices)();
   restrictions = decltype(restrictions)();
+  assumptions = decltype(assumptions)();
 }
 
 Term Terms::object(const Object &object) {
@@ -475,7 +475,7 @@ Term Rewriter::rebuild(Term term) {
     if (&from == &to)
       return term;
     if (node.kind == Kind::Symbol || node.kind == Kind::Status)
-      return to.symbol(node.kind);
+      return to.symbol(node.kind, node.a);
     return node.kind == Kind::Object ? copyObject(term) : to.build(node);
   }
   // Doing the atom last keeps it the newest, and so on top.

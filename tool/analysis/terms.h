@@ -26,7 +26,7 @@ enum class Kind : uint8_t {
   Constant, ///< A null pointer has its site in a.
   Absent,
   SizeOf, ///< Of type a.
-  Symbol, ///< An unknown.
+  Symbol, ///< An unknown. One that stands for a blurred condition has a set.
   Status, ///< An unknown that is usually 0: the status of a CUDA call.
   Unset,  ///< What a variable declared at site a starts with.
   Parameter,
@@ -77,6 +77,7 @@ enum Trait : uint8_t {
   HasSelect = 16,
   HasUnits = 32, ///< A sizeof, a pitch or an overflow, which folding would lose.
   HasObject = 64,
+  HasBlur = 128, ///< It depends on a condition that grew too large, and became an unknown.
 };
 
 struct Node {
@@ -116,6 +117,12 @@ struct Address {
   llvm::SmallVector<Term, 1> tags;
 };
 
+/// After the IR's builtins come the trips of a kernel's loops, outermost first, and then of a
+/// host's.
+constexpr int kFirstTrip = ir::kBuiltins;
+constexpr int kHostTrip = kFirstTrip + 3;
+using Coordinates = std::array<std::optional<int64_t>, kHostTrip + 1>;
+
 /// A sum of products with whole coefficients, sorted by product. The product kTrue is the constant.
 using Polynomial = llvm::SmallVector<std::pair<Term, int64_t>, 4>;
 
@@ -133,7 +140,9 @@ public:
   void shrink();
 
   Term constant(int64_t number) { return make({.kind = Kind::Constant, .number = number}); }
-  Term symbol(Kind kind = Kind::Symbol) { return make({.kind = kind, .number = ++symbols}); }
+  Term symbol(Kind kind = Kind::Symbol, bool blur = false) {
+    return make({.kind = kind, .a = blur, .number = ++symbols});
+  }
   /// A global is made only once.
   Term object(const Object &object);
   Object *objectOf(Term term) {
@@ -172,14 +181,16 @@ public:
   /// A simpler condition that agrees with this one wherever `given` holds.
   Term restrict(Term condition, Term given);
   /// Says yes where it cannot tell.
-  bool satisfiable(Term condition) const;
-  bool implies(Term given, Term condition) { return !satisfiable(both(given, negate(condition))); }
+  bool satisfiable(Term condition, Term also = kTrue) const;
+  bool implies(Term given, Term condition) const;
   llvm::SmallVector<Term> atomsOf(Term condition) const;
   enum class Quantifier : uint8_t { Keep, Exists, ForAll };
   Term quantify(Term condition, llvm::function_ref<Quantifier(Term atom)> quantifier);
   /// Whether an atom picks a mode, so that it may be tied to another in a way that cannot be seen.
   /// Bounds, a thread's coordinates and statuses are not.
   bool isSelective(Term atom) const;
+  /// Takes every status to be a success.
+  Term succeed(Term condition);
   /// Resolves the choices in a value that `given` decides.
   Term assuming(Term value, Term given);
 
@@ -192,17 +203,21 @@ private:
   Term buildWrap(Node node);
   Term compare(Kind kind, Term left, Term right);
   Term decision(Term atom, Term then, Term otherwise);
+  Term combine(Term condition, Term then, Term otherwise);
+  Term simplify(Term condition, Term given);
   Term product(Term left, Term right);
   Polynomial expand(Term term);
 
   std::vector<Node> nodes;
-  std::vector<Term> table; ///< Open addressing over `nodes`.
+  std::vector<std::pair<Term, uint32_t>> table; ///< Open addressing over `nodes`, with hashes.
   std::deque<Object> objects;
   int64_t symbols = 0;
+  int fuel = 0; ///< What is left for the operation on conditions that is under way.
   llvm::DenseMap<GlobalId, Term> globals;
   llvm::DenseMap<Term, Polynomial> polynomials;
   llvm::DenseMap<std::tuple<Term, Term, Term>, Term> choices;
   llvm::DenseMap<std::pair<Term, Term>, Term> restrictions;
+  llvm::DenseMap<std::pair<Term, Term>, Term> assumptions;
 };
 
 /// Rebuilds terms, in the same arena or another, with some of their parts replaced.

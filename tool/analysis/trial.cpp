@@ -39,8 +39,9 @@ bool needsExactGuard(Check check) {
 void Trial::split(Event event, Term when, Term where, bool settled,
                   llvm::SmallVectorImpl<Case> &cases) {
   Term choice = kAbsent;
+  const Term given = terms.both(where, when);
   event.forEachOperand([&](Term &operand) {
-    operand = terms.assuming(operand, terms.both(where, when));
+    operand = terms.assuming(operand, given);
     terms.forEachPart(operand, [&](Term part) {
       // A choice by thread is made when a thread is tried.
       if (choice == kAbsent && terms[part].kind == Kind::Select &&
@@ -51,7 +52,8 @@ void Trial::split(Event event, Term when, Term where, bool settled,
   });
   const Term taken = choice == kAbsent ? when : terms.both(when, choice);
   if (taken == when || taken == kFalse || cases.size() >= kMostCases) {
-    event.guard = terms.both(event.guard, when);
+    if (event.is(Event::Launched))
+      event.guard = terms.both(event.guard, when);
     cases.push_back({when, witness.examine(event, settled)});
     return;
   }
@@ -77,9 +79,11 @@ bool Trial::isIndependent(Term faulty, Term reach) {
 }
 
 bool Trial::decide(Event &event, const Circumstances &circumstances) {
-  const Term where = terms.both(circumstances.path, event.guard);
-  if (event.guard != kTrue && !terms.satisfiable(where))
+  if (event.guard != kTrue && !terms.satisfiable(circumstances.path, event.guard))
     return false;
+  bool chooses = false;
+  event.forEachOperand([&](Term operand) { chooses |= terms.has(operand, HasSelect); });
+  Term where = chooses ? terms.both(circumstances.path, event.guard) : kTrue;
   bool open = false;
   event.forEachOperand([&](Term &operand) {
     operand = terms.assuming(operand, where);
@@ -92,6 +96,7 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
   if (first == cases.end())
     return circumstances.hasCallers && (open || terms.has(event.guard, HasInput));
   const Charge &charge = *first->charge;
+  where = terms.both(circumstances.path, event.guard);
   Term faulty = kFalse;
   for (const Case &one : cases)
     if (one.charge && one.charge->fault.check == charge.fault.check)
@@ -107,9 +112,9 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
     return true;
   const bool sometimes = !needsEveryCase(charge.fault, event) &&
                          !event.is(Event::Vague | Event::Widened) &&
-                         terms.satisfiable(terms.both(faulty, circumstances.usual)) &&
+                         terms.satisfiable(faulty, circumstances.usual) &&
                          isIndependent(faulty, terms.both(circumstances.reach, event.guard));
-  if (shown && (always || sometimes))
+  if (shown && (always || sometimes) && !terms.has(faulty, HasBlur) && !terms.has(where, HasBlur))
     findings.add(charge.site, charge.fault);
   return false;
 }

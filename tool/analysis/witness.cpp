@@ -148,6 +148,8 @@ Verdict Witness::examineAccess(const Event &event) {
                             .uploaded = siteOfTag(Tag::Uploaded),
                             .written = event.is(Event::Writes),
                             .width = terms.valueOf(event.numbers[Event::Width]).value_or(1)};
+  if (event.is(Event::MayReachPageable) && isPageable(pointer.space) && !pointer.held)
+    return std::nullopt;
   Verdict verdict = forgotten(use, judge(access));
   if (event.is(Event::Unseen))
     return isAboutLifetime(verdict) || pointer.truncated ? verdict : std::nullopt;
@@ -227,7 +229,11 @@ Verdict Witness::examineTransfer(const Event &event, bool settled, size_t &blame
     verdict = rules::memsetValue({event.name, findings.quote(event.settings[1].site),
                                   program.types[event.settings[1].type].kind == ir::TypeKind::Float,
                                   terms.valueOf(value)});
-  if (!verdict && exact && transfer.source && transfer.width != 0)
+  // A copy within the device passes its bytes on, and does not look at them.
+  const Operand *to = transfer.destination ? &*transfer.destination : nullptr;
+  const bool download = to && (to->side == Side::Host || isPageable(to->pointer.space) ||
+                               to->pointer.space == Space::Pinned);
+  if (!verdict && exact && download && transfer.source && transfer.width != 0)
     verdict = rules::uninitializedRead(
         {event.name, false, transfer.source->pointer, flagOf(event.uses[Event::kSource].written)});
   return verdict;

@@ -16,6 +16,9 @@ struct Charge {
   SiteId site = kNoSite;
 };
 
+/// Sets each trip to the last on which the guard holds. Says whether it holds on any.
+bool lastTrips(const Terms &terms, Term guard, Coordinates &coordinates, bool onHost);
+
 class Witness {
 public:
   Witness(const Program &program, Terms &terms, Findings &findings)
@@ -25,9 +28,11 @@ public:
   std::optional<Charge> examine(const Event &event, bool settled);
   Pointer pointerOf(const Use &use, bool exact = true);
   std::optional<Element> elementOf(TypeId type) const;
+  /// How far a launch's access reaches from where its first thread makes it, if that is known.
+  std::optional<int64_t> spanOf(const Event &event);
 
 private:
-  using Thread = std::array<std::optional<int64_t>, ir::kBuiltins>;
+  using Thread = Coordinates;
 
   Verdict examineAccess(const Event &event);
   Verdict examineTransfer(const Event &event, bool settled, size_t &blamed);

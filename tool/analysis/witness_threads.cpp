@@ -5,6 +5,7 @@
 #include "tool/analysis/witness.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace cuvet::analysis {
 namespace {
@@ -20,6 +21,30 @@ std::string coordinates(std::span<const std::optional<int64_t>> axes) {
 }
 
 } // namespace
+
+bool lastTrips(const Terms &terms, Term guard, Coordinates &coordinates, bool onHost) {
+  constexpr int64_t kEndlessTrips = int64_t{1} << 32;
+  const auto trips = onHost ? std::span(coordinates).subspan(kHostTrip)
+                            : std::span(coordinates).subspan(kFirstTrip, kHostTrip - kFirstTrip);
+  std::ranges::fill(trips, 0);
+  if (terms.evaluate(guard, coordinates) != 1)
+    return false;
+  for (std::optional<int64_t> &trip : trips) {
+    const auto holds = [&](int64_t at) {
+      trip = at;
+      return terms.evaluate(guard, coordinates) == 1;
+    };
+    int64_t beyond = 1;
+    while (beyond < kEndlessTrips && holds(beyond))
+      beyond *= beyond < 1024 ? 32 : 2048;
+    // A guard that does not bound the trip says nothing of it.
+    const auto range = llvm::seq<int64_t>(0, beyond);
+    trip = beyond >= kEndlessTrips
+               ? 0
+               : std::partition_point(range.begin(), range.end(), holds) - range.begin() - 1;
+  }
+  return true;
+}
 
 Launch Witness::launchOf(const Event &event) const {
   Launch launch{.kernel = event.name,
@@ -79,8 +104,9 @@ std::vector<Witness::Thread> Witness::threadsOf(const Event &event) {
     const int64_t grid = std::max<int64_t>(launch.grid[axis].value_or(1), 1);
     llvm::SmallVector<int64_t> positions{0, block * grid - 1, block - 1,
                                          std::min<int64_t>(1, block - 1)};
-    llvm::copy_if(edges, std::back_inserter(positions),
-                  [&](int64_t edge) { return edge < block * grid; });
+    for (const int64_t edge : edges)
+      if (edge < block * grid || event.is(Event::Counted))
+        positions.push_back(edge % (block * grid));
     llvm::sort(positions);
     positions.erase(llvm::unique(positions), positions.end());
     std::vector<Thread> wider;
@@ -93,7 +119,30 @@ std::vector<Witness::Thread> Witness::threadsOf(const Event &event) {
       }
     threads = std::move(wider);
   }
+  std::erase_if(threads, [&](Thread &thread) {
+    return event.is(Event::Counted) ? !lastTrips(terms, event.guard, thread, false)
+                                    : terms.evaluate(event.guard, thread) != 1;
+  });
   return threads;
+}
+
+std::optional<int64_t> Witness::spanOf(const Event &event) {
+  const Term offset = terms.split(event.uses[0].pointer).offset;
+  const std::optional<int64_t> width = terms.valueOf(event.numbers[Event::Width]);
+  if (!width || event.is(Event::Partial | Event::Widened) ||
+      terms.has(offset, HasUnknown | HasInput))
+    return std::nullopt;
+  // Only threads that touch one element after another leave no gaps.
+  Thread thread;
+  thread.fill(0);
+  const std::optional<int64_t> first = terms.evaluate(offset, thread);
+  thread[ir::ThreadIndex] = 1;
+  if (!first || terms.evaluate(offset, thread) != *first + *width)
+    return std::nullopt;
+  int64_t last = *first;
+  for (const Thread &other : threadsOf(event))
+    last = std::max(last, terms.evaluate(offset, other).value_or(last));
+  return last - *first + *width;
 }
 
 Verdict Witness::examineThreads(const Event &event, KernelAccess access) {
@@ -108,7 +157,7 @@ Verdict Witness::examineThreads(const Event &event, KernelAccess access) {
   const bool dynamic = object->storage == ir::Storage::DynamicShared;
   Launch launch = launchOf(event);
   launch.sharedAccess = event.access;
-  if (event.is(Event::Widened) || judge(launch))
+  if (!event.hasExactOffsets() || judge(launch))
     return std::nullopt;
   if (dynamic && launch.sharedBytes == 0 && !event.is(Event::Vague) &&
       llvm::none_of(terms.atomsOf(event.guard),
@@ -121,10 +170,11 @@ Verdict Witness::examineThreads(const Event &event, KernelAccess access) {
     return std::nullopt;
 
   access.pointer.offset = 0;
+  access.pointer.extent = terms.valueOf(object->extent);
   const std::vector<Thread> threads = threadsOf(event);
   for (const Thread &thread : llvm::reverse(threads)) {
     access.start = terms.evaluate(address.offset, thread);
-    if (!access.start || terms.evaluate(event.guard, thread) != 1)
+    if (!access.start)
       continue;
     if (dynamic)
       launch.neededSharedBytes = *access.start + access.width;

@@ -126,8 +126,11 @@ private:
 
   void visitFunction(const FunctionDecl *function) {
     const bool wanted = !tables.module.devicePass || isDeviceOnly(function);
-    if (wanted && function->doesThisDeclarationHaveABody() && !function->isDependentContext() &&
-        !function->isImplicit())
+    // Inline device code matters only where a kernel calls it.
+    const bool helper = isDeviceOnly(function) && !function->hasAttr<CUDAGlobalAttr>() &&
+                        (function->isInlined() || !function->isExternallyVisible());
+    if (wanted && !helper && function->doesThisDeclarationHaveABody() &&
+        !function->isDependentContext() && !function->isImplicit())
       tables.function(function);
   }
 

@@ -39,8 +39,12 @@ ir::Value BodyLowering::load(ir::Value address, QualType type, ir::Id site) {
   const int64_t bytes = tables.sizeOf(type);
   if (address == kUnknown || bytes == 0)
     return kUnknown;
-  const ir::Value loaded =
-      emit({.number = bytes, .a = address, .id = tables.type(type), .site = site, .op = Op::Load});
+  const ir::Value loaded = emit({.number = bytes,
+                                 .a = address,
+                                 .id = tables.type(type),
+                                 .site = site,
+                                 .op = Op::Load,
+                                 .isVolatile = type.isVolatileQualified()});
   return type.isVolatileQualified() && !type->isPointerType() ? kUnknown : loaded;
 }
 
@@ -50,7 +54,8 @@ void BodyLowering::store(ir::Value address, ir::Value stored, QualType type, ir:
         .b = stored,
         .id = tables.type(type),
         .site = site,
-        .op = Op::Store});
+        .op = Op::Store,
+        .isVolatile = !type.isNull() && type.isVolatileQualified()});
 }
 
 void BodyLowering::fill(Op op, ir::Value address, int64_t bytes, ir::Id site) {

@@ -72,6 +72,8 @@ private:
   ir::Value evaluateUnary(const clang::UnaryOperator *unary);
   ir::Value evaluateBinary(const clang::BinaryOperator *binary);
   ir::Value arithmetic(const clang::BinaryOperator *binary, ir::Value left, ir::Value right);
+  ir::Value operandOf(const clang::BinaryOperator *binary, const clang::Expr *operand);
+  void noteQuery(const clang::ValueDecl *declaration);
   ir::Value scaled(ir::Value count, clang::QualType element);
   ir::Value wrapped(ir::Value number, clang::QualType type, const clang::Expr *where);
   ir::Value truth(ir::Value number) { return emit(ir::Op::Not, emit(ir::Op::Not, number)); }

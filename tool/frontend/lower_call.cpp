@@ -39,6 +39,24 @@ const FunctionDecl *calleeOf(const CallExpr *call, const Expr *object) {
   return member && member->hasQualifier() ? callee : method->getDevirtualizedMethod(object, false);
 }
 
+/// `typeid(T) == typeid(float)`, by which templates choose their branches.
+std::optional<bool> compareTypes(const CallExpr *call, ASTContext &context) {
+  const auto *comparison = dyn_cast<CXXOperatorCallExpr>(call);
+  if (!comparison ||
+      (comparison->getOperator() != OO_EqualEqual && comparison->getOperator() != OO_ExclaimEqual))
+    return std::nullopt;
+  llvm::SmallVector<QualType, 2> types;
+  for (const Expr *operand : call->arguments())
+    if (const auto *query = dyn_cast<CXXTypeidExpr>(operand->IgnoreParenImpCasts());
+        query && !query->isPotentiallyEvaluated())
+      types.push_back(query->isTypeOperand() ? query->getTypeOperand(context)
+                                             : query->getExprOperand()->getType());
+  if (types.size() != 2)
+    return std::nullopt;
+  return context.hasSameUnqualifiedType(types[0], types[1]) ==
+         (comparison->getOperator() == OO_EqualEqual);
+}
+
 } // namespace
 
 ir::Argument BodyLowering::argument(const Expr *expression) {
@@ -99,6 +117,8 @@ ir::Value BodyLowering::callUnknown(const Stmt *statement, ir::Id callee) {
 ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
   if (elided.contains(call) && !places.contains(call))
     return kUnknown;
+  if (const std::optional<bool> outcome = compareTypes(call, context))
+    return constant(*outcome);
   const FunctionDecl *named = call->getDirectCallee();
   if (named && named->getIdentifier() && tables.isLibrary(named)) {
     if (named->getName().starts_with("__fetch_builtin_"))

@@ -270,11 +270,27 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
   return number ? constant(*number) : kUnknown;
 }
 
+void BodyLowering::noteQuery(const ValueDecl *declaration) {
+  const llvm::StringRef name = declaration->getIdentifier() ? declaration->getName() : "";
+  if (name.ends_with("ageableMemoryAccess") || name.ends_with("PAGEABLE_MEMORY_ACCESS"))
+    tables.madeUpFunction(ir::kPageableQuery, ir::Function::Library);
+}
+
+/// A signed term of an unsigned sum keeps its sign, since the sum wraps round as a whole.
+ir::Value BodyLowering::operandOf(const BinaryOperator *binary, const Expr *operand) {
+  const auto *cast = dyn_cast<ImplicitCastExpr>(operand);
+  const bool keepsSign = cast && cast->getCastKind() == CK_IntegralCast &&
+                         (binary->isAdditiveOp() || binary->getOpcode() == BO_AddAssign ||
+                          binary->getOpcode() == BO_SubAssign);
+  return value(keepsSign ? cast->getSubExpr() : operand);
+}
+
 ir::Value BodyLowering::evaluateReference(const ValueDecl *declaration) {
   if (declaration->isInvalidDecl() ||
       (hidden && declaration->getIdentifier() && isa<VarDecl>(declaration) &&
        hidden->contains(declaration->getName())))
     return kUnknown;
+  noteQuery(declaration);
   if (const auto *enumerator = dyn_cast<EnumConstantDecl>(declaration))
     return constant(enumerator->getInitVal().tryExtValue().value_or(0));
   if (const auto *callee = dyn_cast<FunctionDecl>(declaration))
@@ -300,6 +316,7 @@ ir::Value BodyLowering::evaluateMember(const MemberExpr *member) {
   if (!field)
     return isa<CXXMethodDecl>(member->getMemberDecl()) ? kUnknown
                                                        : evaluateReference(member->getMemberDecl());
+  noteQuery(field);
   const ir::Value base = value(member->getBase());
   if (base == kUnknown || field->isBitField() || (hidden && hidden->contains(field->getName())))
     return kUnknown;
@@ -348,7 +365,7 @@ ir::Value BodyLowering::evaluateCast(const CastExpr *cast) {
   case CK_PointerToIntegral: {
     const int64_t before = tables.sizeOf(from);
     const int64_t after = tables.sizeOf(cast->getType());
-    if (after > before)
+    if (after > before || (after == before && from->isEnumeralType()))
       return value(source);
     return wrapped(value(source), cast->getType(), after < before ? source : nullptr);
   }
@@ -475,7 +492,7 @@ ir::Value BodyLowering::arithmetic(const BinaryOperator *binary, ir::Value left,
   const QualType type = binary->getType();
   if (kind == BO_Mul || kind == BO_Shl)
     return wrapped(outcome, type, binary);
-  const bool modular = kind == BO_Sub && type->isUnsignedIntegerType();
+  const bool modular = (kind == BO_Sub || kind == BO_Add) && type->isUnsignedIntegerType();
   return modular ? wrapped(outcome, type, nullptr) : outcome;
 }
 
@@ -483,8 +500,8 @@ ir::Value BodyLowering::evaluateBinary(const BinaryOperator *binary) {
   const Expr *left = binary->getLHS();
   if (binary->isCommaOp())
     return value(binary->getRHS());
-  const ir::Value first = value(left);
-  const ir::Value second = value(binary->getRHS());
+  const ir::Value first = operandOf(binary, left);
+  const ir::Value second = operandOf(binary, binary->getRHS());
   if (binary->isLogicalOp()) {
     const bool both = binary->getOpcode() == BO_LAnd;
     return emit({.a = first,

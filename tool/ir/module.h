@@ -163,6 +163,9 @@ enum Builtin : uint8_t {
 
 constexpr size_t kLaunchSettings = 4;
 
+/// A module has a function of this name if it asks whether the device can reach pageable memory.
+constexpr std::string_view kPageableQuery = "pageableMemoryAccess";
+
 struct Instruction {
   int64_t number = 0;
   Value a = 0;
@@ -171,7 +174,8 @@ struct Instruction {
   Id id = 0;
   Id site = 0;
   Op op = Op::Unknown;
-  std::array<uint8_t, 3> padding{};
+  bool isVolatile = false; ///< Of a load or a store.
+  std::array<uint8_t, 2> padding{};
 };
 
 enum class Exit : uint32_t { Abort, Return, Jump, Branch };

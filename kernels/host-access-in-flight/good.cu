@@ -1,0 +1,18 @@
+// The host waits for the download.
+#include "../check.h"
+
+int main() {
+  int *device = nullptr, *pinned = nullptr;
+  cudaStream_t stream;
+  CHECK(cudaStreamCreate(&stream));
+  CHECK(cudaMalloc(&device, sizeof(int)));
+  CHECK(cudaMallocHost(&pinned, sizeof(int)));
+  CHECK(cudaMemsetAsync(device, 0, sizeof(int), stream));
+  CHECK(cudaMemcpyAsync(pinned, device, sizeof(int), cudaMemcpyDeviceToHost, stream));
+  CHECK(cudaStreamSynchronize(stream));
+  const int result = *pinned;
+  CHECK(cudaFreeHost(pinned));
+  CHECK(cudaFree(device));
+  CHECK(cudaStreamDestroy(stream));
+  return result;
+}
