@@ -13,7 +13,7 @@ function(cuvet_precompile target)
   if(folder MATCHES "^runtime")
     list(APPEND headers atomic deque mutex unordered_map)
   elseif(folder MATCHES "^tool")
-    list(APPEND headers llvm/ADT/DenseSet.h llvm/ADT/STLExtras.h llvm/ADT/StringExtras.h
+    list(APPEND headers llvm/ADT/StringRef.h llvm/ADT/DenseSet.h llvm/ADT/STLExtras.h
                         llvm/ADT/StringSet.h llvm/Support/FileSystem.h llvm/Support/Path.h)
   endif()
   if(cuvet_clang IN_LIST libraries)
@@ -27,6 +27,16 @@ function(cuvet_precompile target)
   endif()
   list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
   target_precompile_headers(${target} PRIVATE ${headers})
+
+  # A precompiled header is bound to the options that it was made with.
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_source_file_property(options ${source} TARGET_DIRECTORY ${target} COMPILE_OPTIONS)
+    if(options)
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+                                  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
 endfunction()
 
 function(cuvet_precompile_below folder)

@@ -101,7 +101,7 @@ std::optional<ExitCode> Parsing::runInstead(const project::Project &project,
   project::Project share{.database = project.database};
   for (size_t index = shard - 1; index < project.units.size(); index += shards)
     share.units.push_back(project.units[index]);
-  frontend::parseAll(share, opened, [](const frontend::Result &) {});
+  frontend::parseAll(share, opened, nullptr);
   llvm::outs() << cat("cuvet: parsed ", share.units.size(), " of ",
                       counted(project.units.size(), "file"),
                       " into the cache; a run without --shard checks them\n");

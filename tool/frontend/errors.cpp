@@ -3,6 +3,7 @@
 #include "tool/frontend/user_code.h"
 
 #include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
@@ -103,8 +104,11 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   }
   if (diagnostic.getLocation().isValid())
     places.push_back(diagnostic.getLocation());
-  if (first.empty())
-    first = describe(diagnostic, file);
+  if (!first.empty())
+    return;
+  first = describe(diagnostic, file);
+  lacks = llvm::is_contained({diag::err_pp_file_not_found, diag::err_pp_hash_error},
+                             diagnostic.getID());
 }
 
 void ErrorLog::audit(clang::ASTContext &context) {

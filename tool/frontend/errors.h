@@ -35,6 +35,9 @@ public:
   /// The first of those errors, on one line; empty if there is none.
   const std::string &cause() const { return first; }
 
+  /// Whether that error is a missing header or an #error, and so no fault of the code.
+  bool lacksSomething() const { return lacks; }
+
   /// The first of the errors inside library functions, which a later parse on top of this one
   /// has to inherit.
   const std::string &libraryError() const { return firstInLibrary; }
@@ -51,6 +54,7 @@ private:
   std::vector<clang::SourceLocation> places;
   std::string first;
   std::string firstInLibrary;
+  bool lacks = false;
 };
 
 } // namespace cuvet::frontend

@@ -1,5 +1,6 @@
 #include "tool/frontend/frontend.h"
 
+#include "checks/wording.h"
 #include "tool/cache/bytes.h"
 #include "tool/frontend/parse.h"
 #include "tool/frontend/parsed.h"
@@ -10,7 +11,6 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -40,8 +40,8 @@ void trace(const project::Unit &unit, const Sources &sources, const Pass &pass, 
                                    sources.devicePass ? "device" : "host",
                                    time * 1000 / CLOCKS_PER_SEC, usage.ru_maxrss >> 10U);
   for (const Layer *layer : llvm::ArrayRef(sources.layers).take_front(pass.layers))
-    line += layer->headers.empty() ? " prelude" : " <" + llvm::join(layer->headers, " ") + ">";
-  llvm::errs() << line + "\n";
+    line += " " + describeLayer(layer->headers);
+  llvm::errs() << printable(pass.cause.empty() ? line : line + "; " + pass.cause) + "\n";
 }
 
 void parseUnit(const project::Unit &unit, Sources sources, const Chains &chains,
@@ -59,6 +59,8 @@ void parseUnit(const project::Unit &unit, Sources sources, const Chains &chains,
     if (parsed.cause.empty())
       parsed.cause = pass.cause;
     llvm::append_range(parsed.userFiles, pass.files.paths);
+    if (pass.module && !devicePass)
+      parsed.names = sharedNames(*pass.module);
     if (pass.module)
       parsed.modules.push_back(pack(*pass.module));
     // Sent after each pass, so that a crash in the second does not cost the first.
@@ -79,13 +81,36 @@ void sortLongestFirst(std::vector<Job *> &jobs) {
   llvm::sort(jobs, [&](const Job *a, const Job *b) { return sizes[a->index] > sizes[b->index]; });
 }
 
+Result resultOf(Job job) {
+  Result result{
+      .index = job.index, .file = job.unit->file, .cause = job.unit->problem, .reused = job.reused};
+  const auto blame = [&](llvm::StringRef cause) {
+    if (result.cause.empty())
+      result.cause = cause;
+  };
+  if (!job.failure.empty())
+    blame(result.file + ": " + job.failure);
+  blame(job.parsed.cause);
+  for (const std::string &packed : job.parsed.modules) {
+    if (auto module = unpack(packed))
+      result.modules.push_back(std::move(*module));
+    else
+      blame(result.file + ": its parse came back damaged");
+    result.digest += cache::digest(packed);
+  }
+  if (!result.modules.empty())
+    result.coverage = result.cause.empty() ? Coverage::Whole : Coverage::Partial;
+  result.userFiles = std::move(job.parsed.userFiles);
+  return result;
+}
+
 class Scheduler {
 public:
-  Scheduler(const project::Project &project, const Options &options,
-            const std::function<void(Result)> &deliver)
-      : options(options), deliver(deliver),
+  Scheduler(const project::Project &project, const Options &options)
+      : reach(options.buffers), options(options),
         sources{.buffers = {options.buffers.begin(), options.buffers.end()},
-                .editing = options.editing},
+                .editing = options.editing,
+                .trace = options.trace},
         checker(plainFiles(sources)),
         cache(options.cache, checker, llvm::sys::path::parent_path(project.database).str(),
               options.shortcuts) {}
@@ -104,15 +129,24 @@ public:
     }
     if (!misses.empty())
       parseAfresh(misses);
-    // Not before, since a fork costs time for each page that this process holds.
-    for (Job &job : jobs)
-      finish(std::move(job));
+    for (Job &job : jobs) {
+      for (const std::string &file : job.parsed.userFiles)
+        if (fs::UniqueID id; !fs::getUniqueID(file, id))
+          read.insert(id);
+      for (const std::string &name : job.parsed.names)
+        reach.add(name);
+      finished.push_back(std::move(job));
+    }
   }
 
   bool hasRead(const std::string &file) const {
     fs::UniqueID id;
     return !fs::getUniqueID(file, id) && read.contains(id);
   }
+
+  Reach reach;
+  /// Still packed, since a fork costs time for each page that this process holds.
+  std::vector<Job> finished;
 
 private:
   void parseAfresh(std::vector<Job *> jobs) {
@@ -142,36 +176,7 @@ private:
     showProgress(job);
   }
 
-  void finish(Job job) {
-    Result result{.index = job.index,
-                  .file = job.unit->file,
-                  .cause = job.unit->problem,
-                  .reused = job.reused};
-    const auto blame = [&](llvm::StringRef cause) {
-      if (result.cause.empty())
-        result.cause = cause;
-    };
-    if (!job.failure.empty())
-      blame(result.file + ": " + job.failure);
-    blame(job.parsed.cause);
-    for (const std::string &file : job.parsed.userFiles)
-      if (fs::UniqueID id; !fs::getUniqueID(file, id))
-        read.insert(id);
-    for (const std::string &packed : job.parsed.modules) {
-      if (auto module = unpack(packed))
-        result.modules.push_back(std::move(*module));
-      else
-        blame(result.file + ": its parse came back damaged");
-      result.digest += cache::digest(packed);
-    }
-    if (!result.modules.empty())
-      result.coverage = result.cause.empty() ? Coverage::Whole : Coverage::Partial;
-    result.userFiles = std::move(job.parsed.userFiles);
-    deliver(std::move(result));
-  }
-
   const Options &options;
-  const std::function<void(Result)> &deliver;
   const Sources sources;
   cache::InputChecker checker;
   ParsedCache cache;
@@ -181,11 +186,10 @@ private:
 };
 
 /// Each round takes the files that share a name with those of the rounds before.
-void parseUnits(const project::Project &project, const Options &options, Scheduler &scheduler,
-                Reach &reach) {
+void parseUnits(const project::Project &project, const Options &options, Scheduler &scheduler) {
   std::vector<size_t> pending(project.units.size());
   std::iota(pending.begin(), pending.end(), 0);
-  const auto isLinked = [&](size_t i) { return reach.includes(project.units[i]); };
+  const auto isLinked = [&](size_t i) { return scheduler.reach.includes(project.units[i]); };
   const bool takeAll = !options.onlyLinkedTo || !options.shortcuts || project.database.empty() ||
                        llvm::none_of(pending, isLinked);
   for (;;) {
@@ -234,17 +238,14 @@ void parseHeaders(const project::Project &project, Scheduler &scheduler) {
 
 void parseAll(const project::Project &project, const Options &options,
               const std::function<void(Result)> &deliver) {
-  Reach reach(options.buffers);
+  Scheduler scheduler(project, options);
   for (const std::string &name : options.onlyLinkedTo.value_or(std::vector<std::string>()))
-    reach.add(name);
-  const std::function<void(Result)> learnAndDeliver = [&](Result result) {
-    for (const ir::Module &module : result.modules)
-      reach.add(module);
-    deliver(std::move(result));
-  };
-  Scheduler scheduler(project, options, learnAndDeliver);
-  parseUnits(project, options, scheduler, reach);
+    scheduler.reach.add(name);
+  parseUnits(project, options, scheduler);
   parseHeaders(project, scheduler);
+  if (deliver)
+    for (Job &job : scheduler.finished)
+      deliver(resultOf(std::move(job)));
 }
 
 } // namespace cuvet::frontend

@@ -56,7 +56,8 @@ struct Options {
   std::function<void(size_t done, size_t total, const std::string &file)> progress;
 };
 
-/// Parses the units, then the headers that no parse has read, and hands over each result.
+/// Parses the units, then the headers that no parse has read, and hands over each result,
+/// unless `deliver` is null.
 void parseAll(const project::Project &project, const Options &options,
               const std::function<void(Result)> &deliver);
 

@@ -4,6 +4,7 @@
 #include "tool/project/files.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/xxhash.h"
 
@@ -95,6 +96,10 @@ bool Layer::fits(const project::Unit &unit, llvm::vfs::FileSystem &files) const 
     const StringRef folder = folderOf(argument);
     return !folder.empty() && hasAny(files, folder, lookups);
   });
+}
+
+std::string describeLayer(llvm::ArrayRef<std::string> headers) {
+  return headers.empty() ? "prelude" : "<" + llvm::join(headers, " ") + ">";
 }
 
 project::Unit baseOf(const project::Unit &unit) {

@@ -45,6 +45,9 @@ struct Layer {
   bool fits(const project::Unit &unit, llvm::vfs::FileSystem &files) const;
 };
 
+/// Names the layer that has these headers, for the user.
+std::string describeLayer(llvm::ArrayRef<std::string> headers);
+
 using Chain = std::vector<const Layer *>;
 
 /// The language and arguments under which a unit's layers are precompiled: those that usually

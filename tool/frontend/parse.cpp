@@ -35,7 +35,7 @@ private:
   bool layersHold() {
     // An error may come of a header that was read too early. Code that is being typed has errors
     // anyway, and has to be read quickly.
-    if (!errors.cause().empty() && !sources.editing)
+    if (!errors.cause().empty() && !errors.lacksSomething() && !sources.editing)
       while (fitting > 0 && !sources.layers[fitting - 1]->headers.empty())
         --fitting;
     return fitting == sources.layers.size();

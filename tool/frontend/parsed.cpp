@@ -39,12 +39,12 @@ bool relocate(Parsed &parsed, const cache::Relocation &relocation) {
 } // namespace
 
 std::string Parsed::encode() const {
-  return cache::Writer().text(cause).texts(userFiles).texts(modules).bytes;
+  return cache::Writer().text(cause).texts(userFiles).texts(names).texts(modules).bytes;
 }
 
 std::optional<Parsed> Parsed::decode(llvm::StringRef bytes) {
   cache::Reader reader(bytes);
-  Parsed parsed{reader.text().str(), reader.texts(), reader.texts()};
+  Parsed parsed{reader.text().str(), reader.texts(), reader.texts(), reader.texts()};
   return reader.finished() ? std::optional(std::move(parsed)) : std::nullopt;
 }
 

@@ -20,6 +20,8 @@ struct Parsed {
   std::string cause;
   /// The files read, apart from library headers.
   std::vector<std::string> userFiles;
+  /// Those that other files can share with it, as reach.h has them.
+  std::vector<std::string> names;
   /// As `pack` gives them.
   std::vector<std::string> modules;
 

@@ -3,6 +3,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <set>
+
 namespace cuvet::frontend {
 
 void Reach::add(llvm::StringRef qualifiedName) {
@@ -19,7 +21,8 @@ void Reach::add(llvm::StringRef qualifiedName) {
   hits.clear();
 }
 
-void Reach::add(const ir::Module &module) {
+std::vector<std::string> sharedNames(const ir::Module &module) {
+  std::set<std::string> names;
   // Sharing `stderr` with a file does not link the two.
   const auto isInUserFile = [&](const ir::Variable &variable) {
     const std::string &file = module.strings[module.sites[variable.site].file];
@@ -27,10 +30,11 @@ void Reach::add(const ir::Module &module) {
   };
   for (const ir::Function &function : module.functions)
     if (function.is(ir::Function::External) && !function.is(ir::Function::Library))
-      add(module.strings[function.name]);
+      names.insert(module.strings[function.name]);
   for (const ir::Variable &variable : module.variables)
     if (variable.external && (variable.defined || isInUserFile(variable)))
-      add(module.strings[variable.name]);
+      names.insert(module.strings[variable.name]);
+  return {names.begin(), names.end()};
 }
 
 llvm::ArrayRef<project::Word> Reach::hitsIn(const std::string &file) {

@@ -15,14 +15,16 @@
 
 namespace cuvet::frontend {
 
+/// The functions and variables by which other files may be linked with `module`.
+std::vector<std::string> sharedNames(const ir::Module &module);
+
 class Reach {
 public:
   /// Files that have a buffer are not judged by their text on disk.
   explicit Reach(const std::map<std::string, std::string> &buffers) : buffers(buffers) {}
 
-  /// These add to the names that count.
+  /// Adds to the names that count.
   void add(llvm::StringRef qualifiedName);
-  void add(const ir::Module &module);
 
   bool includes(const project::Unit &unit);
 

@@ -1,5 +1,6 @@
 #include "tool/frontend/sharing.h"
 
+#include "checks/wording.h"
 #include "tool/cache/bytes.h"
 #include "tool/frontend/parsed.h"
 #include "tool/frontend/precompile.h"
@@ -9,6 +10,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/xxhash.h"
 
+#include <ctime>
 #include <map>
 
 namespace cuvet::frontend {
@@ -79,12 +81,12 @@ public:
           .push_back(&reader);
     std::vector<Wish> wishes;
     for (Wish &wish : llvm::make_second_range(preludes)) {
-      wish.worthMaking = few || wish.readers.size() > 1;
+      wish.worthMaking = wish.readers.size() > 1 || (few && (wasWanted(wish) || sources.editing));
       wishes.push_back(std::move(wish));
     }
     llvm::append_range(active, grant(wishes));
 
-    // A first run on a small file is not made to pay for more than the prelude.
+    // No one run on a lone file is made to pay for both the prelude and its own headers.
     const bool forLater = few && (!madeAny || sources.editing);
     for (size_t depth = 1; depth < kLongestChain; ++depth) {
       wishes = planNextLayers(active, forLater);
@@ -127,6 +129,15 @@ private:
       readers.push_back({unit, false, found.headers, &chains[0],
                          found.differsOnDevice ? &chains[1] : nullptr, identity});
     }
+  }
+
+  /// A file that is checked only once would gain nothing from a prelude of its own.
+  bool wasWanted(const Wish &wish) const {
+    const std::string key = "wanted" + wish.key();
+    if (store.get(key))
+      return true;
+    store.put(key, "");
+    return false;
   }
 
   /// The cache lists the sets of headers for which it has layers at each place.
@@ -189,6 +200,10 @@ private:
               precompile(base, {.buffers = sources.buffers, .layers = *first.chain}, wish.headers);
           store.put(wish.key(), bytes);
           send(bytes);
+          if (sources.trace)
+            llvm::errs() << cat("precompiling ", describeLayer(wish.headers), ": ",
+                                std::clock() * 1000 / CLOCKS_PER_SEC, " ms, for ",
+                                counted(wish.readers.size(), "parse"), "\n");
         },
         [&](size_t index, const Outcome &outcome) {
           Wish &wish = *wishes[index];

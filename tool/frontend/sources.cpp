@@ -97,6 +97,18 @@ std::vector<size_t> missingCommas(llvm::StringRef text) {
   return blanks;
 }
 
+/// The text of each `#pragma unroll` in a macro's body. nvcc obeys those, since it reads its
+/// own preprocessor's output again.
+std::vector<llvm::StringRef> pragmasInMacros(llvm::StringRef text) {
+  std::vector<llvm::StringRef> pragmas;
+  for (size_t at = 0; (at = text.find("#pragma unroll", at)) != llvm::StringRef::npos; ++at) {
+    llvm::StringRef line = text.slice(text.rfind('\n', at) + 1, at).ltrim(" \t");
+    if (line.consume_front("#") && line.ltrim(" \t").starts_with("define"))
+      pragmas.push_back(text.slice(at, text.find_first_of("\r\n\\/", at)));
+  }
+  return pragmas;
+}
+
 class CudaFile : public vfs::File {
 public:
   explicit CudaFile(std::unique_ptr<vfs::File> file) : file(std::move(file)) {}
@@ -111,11 +123,14 @@ public:
     if (!buffer)
       return buffer;
     const std::vector<size_t> commas = missingCommas((*buffer)->getBuffer());
-    if (commas.empty() && !mayHaveSpacedLaunch((*buffer)->getBuffer()))
+    const std::vector<llvm::StringRef> pragmas = pragmasInMacros((*buffer)->getBuffer());
+    if (commas.empty() && pragmas.empty() && !mayHaveSpacedLaunch((*buffer)->getBuffer()))
       return buffer;
     std::string text = (*buffer)->getBuffer().str();
     for (const size_t blank : commas)
       text[blank] = ',';
+    for (const llvm::StringRef pragma : pragmas)
+      text.replace(pragma.data() - (*buffer)->getBufferStart(), pragma.size(), pragma.size(), ' ');
     closeUpLaunches(text);
     return llvm::MemoryBuffer::getMemBufferCopy(text, name);
   }
@@ -136,6 +151,27 @@ public:
   }
 };
 
+class PipeCategory : public std::error_category {
+  const char *name() const noexcept override { return "cuvet"; }
+  std::string message(int /*code*/) const override { return "it is a pipe, not a file"; }
+};
+
+/// Opening a pipe would wait for a writer.
+class PipelessFileSystem : public vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &path) override {
+    static const PipeCategory kPipe;
+    const auto found = status(path);
+    if (!found)
+      return found.getError();
+    if (found->getType() == llvm::sys::fs::file_type::fifo_file)
+      return std::error_code(1, kPipe);
+    return ProxyFileSystem::openFileForRead(path);
+  }
+};
+
 } // namespace
 
 std::string layerFile(size_t depth) { return layerSourceFile(depth) + ".pch"; }
@@ -153,7 +189,8 @@ cache::FileSystem plainFiles(const Sources &sources) {
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (const auto &[path, text] : sources.buffers)
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
-  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::createPhysicalFileSystem());
+  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<PipelessFileSystem>(vfs::createPhysicalFileSystem()));
   files->pushOverlay(memory);
   return files;
 }

@@ -1,6 +1,5 @@
-// The files as Clang sees them: unsaved buffers over the disk, with the two slips of punctuation
-// that nvcc forgives put right. Only blanks and launch brackets change, so every line and column
-// stays true.
+// The files as Clang sees them: unsaved buffers over the disk, with the few slips of punctuation
+// that nvcc forgives put right. Each text keeps its length, so every line and column stays true.
 #pragma once
 
 #include "tool/cache/inputs.h"
@@ -25,6 +24,7 @@ struct Sources {
   bool devicePass = false;
   /// As frontend.h says.
   bool editing = false;
+  bool trace = false;
   /// Is told of all that is asked of the disk and the buffers, unless null.
   cache::Inputs *inputs = nullptr;
 };

@@ -42,6 +42,21 @@ void limitMemory(std::uint64_t bytes) {
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(kOutOfMemory); });
 }
 
+void prepareHeap() {
+  // The heap of a second thread would grow by a system call for every page.
+  mallopt(M_ARENA_MAX, 1);
+  constexpr int kStep = 128 << 20;
+  mallopt(M_TOP_PAD, kStep);
+  mallopt(M_TRIM_THRESHOLD, 2 * kStep);
+  // Huge pages spare most of the page faults, which take a twentieth of a parse.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  char *const start = static_cast<char *>(sbrk(0));
+  void *volatile block = std::malloc(24 << 20);
+  madvise(start, static_cast<char *>(sbrk(0)) - start, MADV_HUGEPAGE);
+  std::free(block);
+  mallopt(M_TOP_PAD, 16 << 20);
+}
+
 /// A child writes to a file in memory, not a pipe, so that it never waits for its parent.
 [[noreturn]] void runChild(int output, Limits limits, llvm::function_ref<void(Send)> work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -49,13 +64,14 @@ void limitMemory(std::uint64_t bytes) {
   setrlimit(RLIMIT_CORE, &noCore);
   std::signal(SIGALRM, SIG_DFL);
   alarm(static_cast<unsigned>(limits.time.count()));
+  prepareHeap();
   limitMemory(limits.memoryBytes);
-  // The heap of a second thread would grow by a system call for every page.
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TOP_PAD, 16 << 20);
 
   llvm::raw_fd_ostream out(output, /*shouldClose=*/false, /*unbuffered=*/true);
+  // Under a cap on memory, there may be no room for the stack.
+  llvm::install_fatal_error_handler([](void *, const char *, bool) { _exit(kOutOfMemory); });
   llvm::thread(std::optional(kStackBytes), [&] {
+    llvm::remove_fatal_error_handler();
     work([&](llvm::StringRef bytes) {
       llvm::support::endian::write<std::uint64_t>(out, bytes.size(), llvm::endianness::little);
       out << bytes;
@@ -77,10 +93,17 @@ std::vector<cache::Blob> splitMessages(const std::shared_ptr<llvm::MemoryBuffer>
   return messages;
 }
 
+std::uint64_t memoryInForce(Limits limits) {
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
+    if (rlimit cap{}; getrlimit(resource, &cap) == 0)
+      limits.memoryBytes = std::min<std::uint64_t>(limits.memoryBytes, cap.rlim_cur);
+  return limits.memoryBytes;
+}
+
 std::string describeFailure(int status, Limits limits) {
   if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
-    return "parsing ran out of memory; the limit is " + std::to_string(limits.memoryBytes >> 20U) +
-           " MiB";
+    return "parsing ran out of memory; the limit is " +
+           std::to_string(memoryInForce(limits) >> 20U) + " MiB";
   if (WIFEXITED(status))
     return WEXITSTATUS(status) == 0
                ? ""

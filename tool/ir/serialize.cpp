@@ -32,6 +32,7 @@ template <class Sequence> void write(std::string &bytes, const Sequence &items) 
 template <class Sequence> void read(std::string_view &bytes, Sequence &items) {
   uint64_t count = 0;
   bytes.remove_prefix(bytes.copy(reinterpret_cast<char *>(&count), sizeof count));
+  count = std::min<uint64_t>(count, bytes.size() / sizeof items[0]);
   items.resize(count);
   bytes.remove_prefix(bytes.copy(reinterpret_cast<char *>(items.data()), count * sizeof items[0]));
 }
@@ -62,6 +63,8 @@ std::optional<Module> deserialize(std::string_view bytes) {
 
   std::vector<uint64_t> header;
   read(bytes, header);
+  if (header.size() != 3 || header[2] > bytes.size())
+    return std::nullopt;
   Module module{.devicePass = header[0] != 0, .runsBeforeMain = header[1] != 0};
   module.strings.resize(header[2]);
   for (std::string &text : module.strings)

@@ -3,10 +3,10 @@
 #include "checks/lexing.h"
 #include "checks/wording.h"
 #include "tool/project/files.h"
+#include "tool/project/json.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
 namespace cuvet::lint {
@@ -15,8 +15,6 @@ namespace json = llvm::json;
 
 constexpr int64_t kVersion = 1;
 constexpr llvm::StringLiteral kVersionKey = "cuvet-baseline";
-constexpr size_t kMaxBytes = size_t{256} << 20;
-constexpr int kMaxDepth = 64;
 
 /// The identities as JSON can hold them.
 std::vector<Identity> identifyInUtf8(const std::vector<Finding> &findings,
@@ -29,33 +27,15 @@ std::vector<Identity> identifyInUtf8(const std::vector<Finding> &findings,
   return identities;
 }
 
-/// LLVM's parser recurses without a limit.
-bool nestsTooDeep(llvm::StringRef text) {
-  int depth = 0;
-  return llvm::any_of(separate(text).code, [&](char letter) {
-    depth += (letter == '[' || letter == '{') - (letter == ']' || letter == '}');
-    return depth > kMaxDepth;
-  });
-}
-
 } // namespace
 
 llvm::Expected<Baseline> Baseline::read(const std::string &file) {
   const auto failure = [&](const llvm::Twine &cause) {
     return llvm::createStringError("'" + printable(file) + "' " + printable(cause.str()));
   };
-  const Contents contents = readDocument(file, kMaxBytes);
-  if (!contents.error.empty())
-    return llvm::createStringError(contents.error);
-  llvm::StringRef text = contents.bytes;
-  text.consume_front("\xEF\xBB\xBF");
-  if (text.contains("\n<<<<<<< "))
-    return failure("has a merge conflict");
-  if (nestsTooDeep(text))
-    return failure("is not a cuvet baseline: it nests too deep");
-  llvm::Expected<json::Value> root = json::parse(text);
+  llvm::Expected<json::Value> root = project::readJson(file);
   if (!root)
-    return failure("is not valid JSON: " + llvm::toString(root.takeError()));
+    return root.takeError();
   const json::Object *top = root->getAsObject();
   const std::optional<int64_t> version = top ? top->getInteger(kVersionKey) : std::nullopt;
   if (version > kVersion)

@@ -2,9 +2,9 @@
 
 #include "tool/project/files.h"
 #include "tool/project/flags.h"
+#include "tool/project/json.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
 namespace cuvet::project {
@@ -40,14 +40,14 @@ std::string findDatabase(const Request &request) {
 }
 
 llvm::Expected<std::vector<Entry>> readDatabase(llvm::StringRef path) {
-  auto text = readFile(path);
-  if (!text)
-    return text.takeError();
-  auto entries = llvm::json::parse<std::vector<Entry>>(*text, "entries");
-  if (!entries)
+  auto json = readJson(path.str());
+  if (!json)
+    return json.takeError();
+  std::vector<Entry> entries;
+  if (llvm::json::Path::Root root("entries"); !fromJSON(*json, entries, root))
     return llvm::createStringError(
-        "'" + path + "' is not a compilation database: " + llvm::toString(entries.takeError()));
-  for (Entry &entry : *entries) {
+        "'" + path + "' is not a compilation database: " + llvm::toString(root.getError()));
+  for (Entry &entry : entries) {
     entry.directory = absolute(entry.directory, llvm::sys::path::parent_path(path));
     entry.file = absolute(entry.file, entry.directory);
   }

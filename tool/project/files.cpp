@@ -1,10 +1,11 @@
 #include "tool/project/files.h"
 
+#include "checks/sources.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <algorithm>
@@ -50,13 +51,10 @@ std::string resourceDir() {
 }
 
 llvm::Expected<std::string> readFile(llvm::StringRef file) {
-  // A pipe or a device might never end.
-  if (fs::exists(file) && !fs::is_regular_file(file))
-    return llvm::createStringError("'" + file + "' is not a regular file");
-  auto buffer = llvm::MemoryBuffer::getFile(file);
-  if (!buffer)
-    return llvm::createFileError(file, buffer.getError());
-  llvm::StringRef text = (*buffer)->getBuffer();
+  const Contents contents = readContents(file.str(), kLargestFile);
+  if (!contents.error.empty())
+    return llvm::createStringError(contents.error);
+  llvm::StringRef text = contents.bytes;
   text.consume_front("\xEF\xBB\xBF");
   return text.str();
 }

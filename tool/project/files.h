@@ -27,6 +27,8 @@ bool isUnder(llvm::StringRef path, llvm::StringRef folder);
 /// lib/cuvet, beside the running program's folder. It holds include/ and dialect/.
 std::string resourceDir();
 
+constexpr size_t kLargestFile = size_t{512} << 20U;
+
 /// A regular file's text, without a byte order mark.
 llvm::Expected<std::string> readFile(llvm::StringRef path);
 

@@ -136,6 +136,9 @@ private:
       }
       Flags flags = extra;
       llvm::append_range(flags.includeDirs, survey.includeDirs);
+      // The user's own -D or -U comes later, and so prevails.
+      for (const std::string &macro : survey.switches)
+        flags.options.insert(flags.options.begin(), "-D" + macro);
       if (!flags.language && (survey.hasDeviceCode || isHeader(kind)))
         flags.language = Language::Cuda;
       Found &slot = found[file];

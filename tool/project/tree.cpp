@@ -2,13 +2,10 @@
 
 #include "tool/project/files.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 #include <algorithm>
 
@@ -18,45 +15,6 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 using llvm::StringRef;
 
-bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
-
-/// cudaMalloc, cuMemAlloc, CUdeviceptr, cublasCreate and their kin.
-bool isCudaName(StringRef word) {
-  for (const StringRef prefix : {"cuda", "cu", "cublas", "cufft", "curand", "cusparse", "cudnn"})
-    if (StringRef rest = word;
-        rest.consume_front(prefix) && rest.size() > 2 && llvm::isUpper(rest[0]))
-      return true;
-  return word == "CUdeviceptr" || word == "CUresult";
-}
-
-bool isCudaHeader(StringRef name) {
-  constexpr StringRef kPrefixes[] = {"cuda_runtime", "thrust/",  "cub/",     "cublas", "cufft",
-                                     "curand",       "cusparse", "cusolver", "cudnn",  "cutensor",
-                                     "nccl",         "npp",      "nvjpeg",   "nvrtc"};
-  return name == "cuda.h" ||
-         llvm::any_of(kPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
-}
-
-/// Calls `visit` with each word and the text after it, outside comments and string literals.
-void forEachWord(StringRef text, llvm::function_ref<void(StringRef, StringRef)> visit) {
-  while (!text.empty()) {
-    if (text.consume_front("//")) {
-      text = text.split('\n').second;
-    } else if (text.consume_front("/*")) {
-      text = text.split("*/").second;
-    } else if (text.consume_front("\"")) {
-      while (!text.empty() && !text.consume_front("\"") && !text.starts_with("\n"))
-        text = text.substr(text.starts_with("\\") ? 2 : 1);
-    } else if (!text.consume_front("'\"'")) {
-      const StringRef word =
-          text.starts_with("<<<") ? text.take_front(3) : text.take_while(isWordCharacter);
-      text = text.substr(std::max<size_t>(word.size(), 1));
-      if (!word.empty())
-        visit(word, text);
-    }
-  }
-}
-
 size_t sharedDepth(StringRef a, StringRef b) {
   const auto [end, unused] =
       std::mismatch(path::begin(a), path::end(a), path::begin(b), path::end(b));
@@ -65,41 +23,13 @@ size_t sharedDepth(StringRef a, StringRef b) {
 
 } // namespace
 
-Word firstWordOf(StringRef text) {
-  return llvm::xxh3_64bits(text.drop_until(isWordCharacter).take_while(isWordCharacter));
-}
-
-const Tree::Text &Tree::scan(const std::string &file) {
-  auto [entry, isNew] = texts.try_emplace(file);
-  Text &text = entry->second;
+const Scan &Tree::scan(const std::string &file) {
+  auto [entry, isNew] = scans.try_emplace(file);
   if (!isNew)
-    return text;
+    return entry->second;
   const auto content = llvm::expectedToOptional(readFile(file));
-  if (!content) {
-    // It is kept, so that the parse reports why it cannot be read.
-    text.usesCuda = true;
-    return text;
-  }
-  llvm::DenseSet<Word> words;
-  forEachWord(*content, [&](StringRef word, StringRef rest) {
-    rest = rest.ltrim(" \t");
-    if (word == "include" && (rest.starts_with("<") || rest.starts_with("\""))) {
-      const StringRef name =
-          rest.drop_front().take_until([](char c) { return StringRef(">\"\n").contains(c); });
-      text.includes.push_back({name.str(), rest.front() == '<'});
-      text.usesCuda |= isCudaHeader(name);
-    } else if (word == "include") {
-      const StringRef before(content->data(), word.data() - content->data());
-      text.hasUnknownInclude |= before.rtrim(" \t").ends_with("#");
-    }
-    words.insert(firstWordOf(word));
-    text.hasMain |= word == "main" && rest.starts_with("(");
-    text.hasDeviceCode |= word == "__global__" || word == "<<<" || word == "threadIdx";
-    text.usesCuda |= text.hasDeviceCode || word == "__device__" || isCudaName(word);
-  });
-  text.words.assign(words.begin(), words.end());
-  llvm::sort(text.words);
-  return text;
+  // One that cannot be read is kept, so that the parse reports why.
+  return entry->second = content ? scanText(*content) : Scan{.usesCuda = true};
 }
 
 std::optional<std::string> Tree::nearestFolderWith(StringRef name, StringRef file) {
@@ -162,13 +92,19 @@ Survey Tree::follow(std::vector<std::string> reached, llvm::ArrayRef<IncludeDir>
   llvm::StringSet<> seen{file};
   for (size_t i = 0; i < reached.size(); ++i) {
     const std::string from = reached[i];
-    const Text &text = scan(from);
+    const Scan &text = scan(from);
     survey.usesCuda |= text.usesCuda;
+    llvm::append_range(survey.switches, text.switches);
     survey.hasUnknownInclude |= text.hasUnknownInclude;
     for (const Include &include : text.includes)
       if (auto found = resolve(include, from, file, dirs); found && seen.insert(*found).second)
         reached.push_back(std::move(*found));
   }
+  std::erase_if(survey.switches, [&](StringRef macro) {
+    return llvm::any_of(reached, [&](const std::string &from) {
+      return llvm::is_contained(scan(from).macros, firstWordOf(macro));
+    });
+  });
   survey.included = llvm::ArrayRef(reached).drop_front();
   survey.includeDirs = llvm::ArrayRef(dirs).drop_front(known.size());
   return survey;

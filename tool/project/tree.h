@@ -6,6 +6,7 @@
 #pragma once
 
 #include "tool/project/flags.h"
+#include "tool/project/scan.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -16,15 +17,14 @@
 
 namespace cuvet::project {
 
-/// A hash of an identifier.
-using Word = std::uint64_t;
-Word firstWordOf(llvm::StringRef text);
-
 /// What a file and all that it includes of the tree amount to.
 struct Survey {
   /// The folders to add for its includes to be found.
   std::vector<IncludeDir> includeDirs;
   std::vector<std::string> included;
+  /// Macros such as USE_CUDA, which none of them defines, and without which they leave out CUDA's
+  /// own header.
+  std::vector<std::string> switches;
   /// Whether any of them names CUDA's headers, calls or keywords.
   bool usesCuda = false;
   /// Whether any of them has a macro name a header.
@@ -50,22 +50,9 @@ public:
   llvm::ArrayRef<Word> wordsOf(const std::string &file) { return scan(file).words; }
 
 private:
-  struct Include {
-    std::string name;
-    bool angled = false;
-  };
-  struct Text {
-    std::vector<Include> includes;
-    std::vector<Word> words;
-    bool usesCuda = false;
-    bool hasUnknownInclude = false;
-    bool hasDeviceCode = false;
-    bool hasMain = false;
-  };
-
   /// `reached` starts as the file, then the headers that are forced on it.
   Survey follow(std::vector<std::string> reached, llvm::ArrayRef<IncludeDir> known);
-  const Text &scan(const std::string &file);
+  const Scan &scan(const std::string &file);
   /// The folder nearest to `file` from which `name` is found.
   std::optional<std::string> nearestFolderWith(llvm::StringRef name, llvm::StringRef file);
   std::optional<std::string> resolve(const Include &include, llvm::StringRef from,
@@ -73,7 +60,7 @@ private:
 
   std::string root;
   std::vector<std::string> libraryDirs;
-  llvm::StringMap<Text> texts;
+  llvm::StringMap<Scan> scans;
   /// Listed only once an include is missing.
   std::optional<llvm::StringMap<std::vector<std::string>>> filesByName;
 };

@@ -92,7 +92,7 @@ TEST_F(LoadTest, BadRequestsNameTheCause) {
   EXPECT_THAT(refusal({{root}}), HasSubstr("found no CUDA source"));
   EXPECT_THAT(refusal({{at("notes.txt")}}), HasSubstr("-x cu"));
   EXPECT_THAT(refusal({{}, root}), HasSubstr("compile_commands.json': No such file"));
-  EXPECT_THAT(refusal({{}, at("cut.json")}), HasSubstr("is not a compilation database: [2:"));
+  EXPECT_THAT(refusal({{}, at("cut.json")}), HasSubstr("is not valid JSON: [2:"));
   EXPECT_THAT(refusal({{}, at("odd.json")}), HasSubstr("entries[0].command"));
 }
 

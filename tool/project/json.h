@@ -1,0 +1,11 @@
+// Reads JSON files that come from the user.
+#pragma once
+
+#include "llvm/Support/JSON.h"
+
+namespace cuvet::project {
+
+/// An error names the file, and says what is wrong with it.
+llvm::Expected<llvm::json::Value> readJson(const std::string &file);
+
+} // namespace cuvet::project

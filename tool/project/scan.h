@@ -1,0 +1,40 @@
+// What can be told of a source file from its words alone, with no preprocessor.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cuvet::project {
+
+/// A hash of an identifier.
+using Word = std::uint64_t;
+Word firstWordOf(llvm::StringRef text);
+
+struct Include {
+  std::string name;
+  bool angled = false;
+};
+
+struct Scan {
+  /// Whatever #if they are under.
+  std::vector<Include> includes;
+  /// Outside comments and string literals, sorted.
+  std::vector<Word> words;
+  /// Those that it defines.
+  std::vector<Word> macros;
+  /// The macros, named like USE_CUDA, that must be defined for it to include CUDA's own header.
+  std::vector<std::string> switches;
+  /// Whether it names CUDA's headers, calls or keywords.
+  bool usesCuda = false;
+  /// Whether it has a macro name a header.
+  bool hasUnknownInclude = false;
+  bool hasDeviceCode = false;
+  bool hasMain = false;
+};
+
+Scan scanText(llvm::StringRef text);
+
+} // namespace cuvet::project
