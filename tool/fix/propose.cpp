@@ -99,8 +99,10 @@ Fix wrapStatus(const Finding &finding, const Code &code, Span span, CheckMacros 
     return {};
   const Span semicolon = code.tokenFrom(span.end);
   const llvm::StringRef before = code.text(code.tokenBefore(span.begin));
+  const llvm::StringRef head = code.text().take_front(span.begin);
+  const bool labelled = before == ":" && !head.substr(head.find_last_of(";{}")).contains('?');
   // A macro may be several statements, or end in an `if` that would take the user's `else`.
-  const bool braces = before == ")" || before == "else" || before == "do";
+  const bool braces = labelled || before == ")" || before == "else" || before == "do";
   const llvm::StringRef family = familyOf(code.text(call->name));
   if (family.empty() || code.text(semicolon) != ";" || !(braces || code.isStatement(span)))
     return {};
