@@ -15,6 +15,9 @@ struct LibraryHeader {
   unsigned weight = 0;
 };
 
+/// The weight of the door to a whole library, such as Thrust.
+constexpr unsigned kHeavy = 40;
+
 struct Group {
   /// Each member includes all of these.
   std::vector<std::string> headers;

@@ -14,8 +14,7 @@ using namespace clang;
 unsigned weightOf(StringRef name, StringRef path) {
   if (name.ends_with(".h") && path.starts_with("/usr/include/"))
     return 0;
-  // A header in a folder of its own is the door to a whole library.
-  return name.contains('/') ? 8 : name.contains('.') ? 2 : 1;
+  return name.contains('/') ? kHeavy : name.contains('.') ? 4 : 1;
 }
 
 class Emptier : public PPCallbacks {

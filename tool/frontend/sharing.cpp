@@ -35,6 +35,8 @@ struct Reader {
   Chain *follower = nullptr;
   /// Stands for its base and its chain's bytes.
   std::string identity;
+  /// Set once a layer that it needs could not be had.
+  bool stuck = false;
 
   /// What it has in common with the readers that could share its next layer.
   std::string place() const { return identity + (devicePass ? defineAll(unit->deviceMacros) : ""); }
@@ -92,10 +94,25 @@ public:
       wishes = planNextLayers(active, forLater);
       active = grant(wishes);
     }
+    if (store && (!few || forLater))
+      keepHeavyHeaders();
     return std::move(shared);
   }
 
 private:
+  /// Precompiles those even for one file, so that it is quick to check after an edit.
+  void keepHeavyHeaders() {
+    std::vector<Reader *> heavy;
+    for (Reader &reader : readers) {
+      for (LibraryHeader &header : reader.headers)
+        header.weight = header.weight < kHeavy ? 0 : header.weight;
+      if (!reader.stuck)
+        heavy.push_back(&reader);
+    }
+    std::vector<Wish> wishes = planNextLayers(heavy, /*forLater=*/true);
+    grant(wishes);
+  }
+
   void probeAll(llvm::ArrayRef<const project::Unit *> units) {
     std::vector<Probe> probes(units.size());
     runWorkers(
@@ -228,8 +245,11 @@ private:
 
     std::vector<Reader *> granted;
     for (const Wish &wish : wishes) {
-      if (!wish.layer || wish.layer->precompiled.empty())
+      if (!wish.layer || wish.layer->precompiled.empty()) {
+        for (Reader *reader : wish.readers)
+          reader->stuck = true;
         continue;
+      }
       const std::string identity =
           cache::digest(wish.key() + std::to_string(llvm::xxh3_64bits(wish.layer->precompiled)));
       for (Reader *reader : wish.readers) {

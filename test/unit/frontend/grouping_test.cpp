@@ -10,7 +10,7 @@ using testing::IsEmpty;
 
 const LibraryHeader kStdio{"stdio.h", 0};
 const LibraryHeader kVector{"vector", 1};
-const LibraryHeader kSort{"thrust/sort.h", 8};
+const LibraryHeader kSort{"thrust/sort.h", kHeavy};
 
 TEST(Grouping, TheHeaviestSharedHeaderPicksFirst) {
   const auto groups = groupByHeaders(
