@@ -70,7 +70,9 @@ void parseUnit(const project::Unit &unit, Sources sources, const Chains &chains,
     if (!pass.files.differOnDevice)
       break;
   }
-  cache.keep(unit, parsed, inputs);
+  // Errors in a file that is being typed have not been confirmed without the layers.
+  if (!options.editing || parsed.cause.empty())
+    cache.keep(unit, parsed, inputs);
 }
 
 /// A long file that starts last would keep one processor busy after the others are done.
