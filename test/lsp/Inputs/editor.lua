@@ -78,14 +78,14 @@ end
 set_line(main, 6, "(void)cudaFreeHost(")
 expect("half typed", main, "^1:1 partly analysed")
 
--- A parse that would never end, as it waits for a pipe, is cancelled by the next edit.
-set_line(main, 6, '#include "pipe"')
-local pipe
-assert(vim.wait(30000, function()
-  -- This succeeds only once the parse has the other end open.
-  pipe = pipe or vim.uv.fs_open("pipe", vim.uv.constants.O_WRONLY + vim.uv.constants.O_NONBLOCK, 0)
-  return pipe ~= nil
-end, 5), "the parse did not wait")
+-- Work that would never end, a long parse frozen by a signal, is cancelled by the next edit.
+local server = vim.api.nvim_get_proc_children(vim.fn.getpid())[1]
+local function task() return vim.api.nvim_get_proc_children(server)[1] end
+assert(vim.wait(30000, function() return task() == nil end, 5))
+set_line(main, 6, "} template <int N, class T> struct B : B<N - 1, T *>, B<N - 1, T[1]> {}; "
+  .. "template <class T> struct B<0, T> {}; B<40, int> endless; void rest() {")
+assert(vim.wait(30000, function() return task() ~= nil end, 1))
+assert(vim.uv.kill(task(), "sigstop"))
 set_line(main, 6, "(void)cudaFree(frame);")
 expect("cancelled", main, "^6:16 mismatched%-free$")
 
