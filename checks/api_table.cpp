@@ -24,8 +24,8 @@ constexpr Api pinned(std::string_view name, Roles roles) {
   return allocates(name, Space::Pinned, Family::Pinned, roles);
 }
 
-constexpr Api creates(std::string_view name, Family family) {
-  return allocates(name, Space::Handle, family, {Out});
+constexpr Api creates(std::string_view name, Family family, Roles roles = {Out}) {
+  return allocates(name, Space::Handle, family, roles);
 }
 
 /// Work that names a stream is only queued. The rest may wait, but small uploads, copies within the
@@ -205,10 +205,10 @@ constexpr Api kTable[] = {
   call("cuParamSetf", Effect::Configure, {Function, DstOffset}),
   call("cuParamSetv", Effect::Configure, {Function, DstOffset, Src, Width}),
   call("cuParamSetSize", Effect::Configure, {Function, Width}),
-  creates("cuStreamCreate", Family::Stream),
-  creates("cuStreamCreateWithPriority", Family::Stream),
+  creates("cuStreamCreate", Family::Stream, {Out, Flags}),
+  creates("cuStreamCreateWithPriority", Family::Stream, {Out, Flags}),
   creates("cuGreenCtxStreamCreate", Family::Stream),
-  creates("cuEventCreate", Family::Event),
+  creates("cuEventCreate", Family::Event, {Out, Flags}),
   creates("cuIpcOpenEventHandle", Family::Event),
   releases("cuStreamDestroy", Family::Stream),
   releases("cuEventDestroy", Family::Event),

@@ -26,7 +26,7 @@ function(cuvet_runtime_layer name kind)
   target_link_libraries(cuvet_${name} PUBLIC ${ARGN})
 endfunction()
 
-cuvet_runtime_layer(ptx STATIC ${CUVET_ZSTD} ${CUVET_LZ4})
+cuvet_runtime_layer(ptx STATIC cuvet_checks ${CUVET_ZSTD} ${CUVET_LZ4})
 cuvet_runtime_layer(host STATIC cuvet_checks ${CUVET_BACKTRACE})
 target_include_directories(cuvet_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 cuvet_runtime_layer(state STATIC cuvet_ptx cuvet_host)

@@ -95,7 +95,7 @@ std::vector<Frame> trimStack(std::vector<Frame> frames, const std::vector<Frame>
   frames.erase(frames.begin(), first);
 
   const auto last = std::ranges::find_if(frames, [&](const Frame &frame) {
-    return frame.function == "main" || (!python.empty() && isInterpreter(frame.module));
+    return frame.function == "main" || isInterpreter(frame.module);
   });
   if (last != frames.end())
     frames.erase(python.empty() ? std::next(last) : last, frames.end());

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <utility>
 
 namespace cuvet::runtime {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 constexpr size_t kLargeStackBytes = size_t{8} << 20;
 constexpr greg_t kWriteFault = 2;
 
+constinit std::atomic<bool> installed = false;
 struct sigaction previous;
 SegfaultFilter filter;
 SegfaultExplainer explainer;
@@ -25,6 +27,7 @@ struct Job {
   Stack stack;
   ucontext_t work;
   ucontext_t handler;
+  bool retry;
 };
 constinit thread_local Job *job = nullptr;
 
@@ -39,21 +42,22 @@ Stack stackFrom(uint64_t instruction) {
   return stack;
 }
 
-void explainOnLargeStack(const Segfault &segfault, uint64_t instruction) {
+bool explainOnLargeStack(const Segfault &segfault, uint64_t instruction) {
   void *memory = mmap(nullptr, kLargeStackBytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED)
-    return;
+    return false;
   job = static_cast<Job *>(memory);
   job->segfault = segfault;
   job->stack = stackFrom(instruction);
   getcontext(&job->work);
   job->work.uc_stack = {.ss_sp = job + 1, .ss_size = kLargeStackBytes - sizeof(Job)};
   job->work.uc_link = &job->handler;
-  makecontext(&job->work, [] { explainer(job->segfault, job->stack); }, 0);
+  makecontext(&job->work, [] { job->retry = explainer(job->segfault, job->stack); }, 0);
   swapcontext(&job->handler, &job->work);
-  job = nullptr;
+  const bool retry = std::exchange(job, nullptr)->retry;
   munmap(memory, kLargeStackBytes);
+  return retry;
 }
 
 void handle(int signal, siginfo_t *info, void *context) {
@@ -62,35 +66,56 @@ void handle(int signal, siginfo_t *info, void *context) {
   const Segfault segfault{reinterpret_cast<uint64_t>(info->si_addr),
                           (registers[REG_ERR] & kWriteFault) != 0};
   const bool sent = info->si_code <= 0;
-  if (!sent && !job && filter(segfault))
-    explainOnLargeStack(segfault, registers[REG_RIP]);
+  const bool retry =
+      !sent && !job && filter(segfault) && explainOnLargeStack(segfault, registers[REG_RIP]);
   errno = error;
+  if (retry)
+    return;
 
-  if (previous.sa_handler == SIG_DFL || (previous.sa_handler == SIG_IGN && !sent)) {
+  const struct sigaction next = previous;
+  if (next.sa_flags & SA_RESETHAND)
+    previous = {};
+  if (next.sa_handler == SIG_DFL || (next.sa_handler == SIG_IGN && !sent)) {
     // On return the instruction faults again, and the core file shows it.
-    sigaction(signal, &previous, nullptr);
+    installed = false;
+    sigaction(signal, &next, nullptr);
     if (sent)
       raise(signal);
-  } else if (previous.sa_flags & SA_SIGINFO) {
-    previous.sa_sigaction(signal, info, context);
-  } else if (previous.sa_handler != SIG_IGN) {
-    previous.sa_handler(signal);
+  } else if (next.sa_flags & SA_SIGINFO) {
+    next.sa_sigaction(signal, info, context);
+  } else if (next.sa_handler != SIG_IGN) {
+    next.sa_handler(signal);
   }
+}
+
+void stepInFront() {
+  sigaction(SIGSEGV, nullptr, &previous);
+  struct sigaction action = previous;
+  action.sa_sigaction = handle;
+  action.sa_flags = static_cast<int>((action.sa_flags | SA_SIGINFO) & ~SA_RESETHAND);
+  sigaction(SIGSEGV, &action, nullptr);
+  installed = true;
 }
 
 } // namespace
 
 void watchSegfaults(SegfaultFilter newFilter, SegfaultExplainer newExplainer) {
-  static constinit std::atomic_flag installed;
-  if (installed.test() || installed.test_and_set())
+  static constinit std::atomic_flag started;
+  if (started.test() || started.test_and_set())
     return;
   filter = newFilter;
   explainer = newExplainer;
-  sigaction(SIGSEGV, nullptr, &previous);
-  struct sigaction action = previous;
-  action.sa_sigaction = handle;
-  action.sa_flags |= SA_SIGINFO;
-  sigaction(SIGSEGV, &action, nullptr);
+  stepInFront();
+}
+
+SteppedAside::SteppedAside(int signal) : stepped(signal == SIGSEGV && installed.exchange(false)) {
+  if (stepped)
+    sigaction(SIGSEGV, &previous, nullptr);
+}
+
+SteppedAside::~SteppedAside() {
+  if (stepped)
+    stepInFront();
 }
 
 } // namespace cuvet::runtime

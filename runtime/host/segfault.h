@@ -1,7 +1,7 @@
 // Looks at each segfault before the program's own handler does, or before it ends the process.
 //
-// The signal then goes where it would have gone. A handler that the program installs later takes
-// this one's place, as it would any other's.
+// The signal then goes where it would have gone. The program sees and sets only its own
+// handler, whenever it does so.
 #pragma once
 
 #include "runtime/state/stack_depot.h"
@@ -15,10 +15,23 @@ struct Segfault {
 
 /// Runs on the signal's stack, which may be small.
 using SegfaultFilter = bool (*)(const Segfault &segfault);
-/// Runs on a large stack, and is given that of the faulting instruction.
-using SegfaultExplainer = void (*)(const Segfault &segfault, const Stack &stack);
+/// Runs on a large stack, and is given that of the faulting instruction. Says whether the
+/// fault was the runtime's own doing, and the instruction should be tried again.
+using SegfaultExplainer = bool (*)(const Segfault &segfault, const Stack &stack);
 
 /// Only the first call has any effect.
 void watchSegfaults(SegfaultFilter filter, SegfaultExplainer explainer);
+
+/// Puts the program's own handler back for as long as it lives, if the signal is SIGSEGV.
+class SteppedAside {
+public:
+  explicit SteppedAside(int signal);
+  ~SteppedAside();
+  SteppedAside(const SteppedAside &) = delete;
+  SteppedAside &operator=(const SteppedAside &) = delete;
+
+private:
+  bool stepped;
+};
 
 } // namespace cuvet::runtime

@@ -1,16 +1,14 @@
-// All that libcuvet.so exports: the driver's hooked functions, `dlsym`, `free`, and the calls by
-// which a profiler asks for CUPTI. Any of them may be called before the library's constructors.
+// The ways into CUDA that libcuvet.so exports: the driver's hooked functions, `dlsym`, and the
+// calls by which a profiler asks for CUPTI. Any of them may be called before the library's
+// constructors.
 
 #include "runtime/host/loader.h"
 #include "runtime/intercept/cupti.h"
 #include "runtime/intercept/hooks.h"
-#include "runtime/observe/host_access.h"
+
 #include "runtime/observe/session.h"
 
-#include <atomic>
 #include <dlfcn.h>
-
-#define EXPORT extern "C" [[gnu::visibility("default")]]
 
 using namespace cuvet::runtime;
 
@@ -32,26 +30,10 @@ CUPTI_CLAIM(cuptiActivityRegisterCallbacks)
 
 namespace {
 
-using Free = void (*)(void *) noexcept;
-
-constinit std::atomic<Free> nextFree = nullptr;
-
-void findNextFree() {
-  // dlsym itself may free. That one block is lost.
-  constinit thread_local bool finding = false;
-  if (std::exchange(finding, true))
-    return;
-  nextFree = reinterpret_cast<Free>(realDlsym()(RTLD_NEXT, "free"));
-  finding = false;
-}
-
-// Early, so that no later lookup clears an error that the program has yet to read with dlerror.
-[[gnu::constructor]] void prepareFree() { findNextFree(); }
-
 bool isOwn(const void *function) {
   Dl_info found{};
   Dl_info own{};
-  return dladdr(function, &found) != 0 && dladdr(&nextFree, &own) != 0 &&
+  return dladdr(function, &found) != 0 && dladdr(reinterpret_cast<void *>(&isOwn), &own) != 0 &&
          found.dli_fbase == own.dli_fbase;
 }
 
@@ -73,8 +55,6 @@ bool findHooked(void *handle, const char *name, void *&found) noexcept {
 
 } // namespace
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-
 // Under another name, as the C library declares it noexcept, which rules a tail call out.
 EXPORT void *findSymbol(void *handle, const char *name) asm("dlsym");
 void *findSymbol(void *handle, const char *name) {
@@ -86,14 +66,3 @@ void *findSymbol(void *handle, const char *name) {
   // The loader finds the caller by the return address, and RTLD_NEXT and RTLD_DEFAULT depend on it.
   [[clang::musttail]] return realDlsym()(handle, name);
 }
-
-EXPORT void free(void *pointer) noexcept {
-  if (mayBeWatched(addressOf(pointer)))
-    shielded([&] { checkHostFree(addressOf(pointer)); });
-  if (!nextFree.load(std::memory_order_relaxed))
-    findNextFree();
-  if (const Free next = nextFree.load(std::memory_order_relaxed))
-    next(pointer);
-}
-
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)

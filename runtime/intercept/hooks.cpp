@@ -7,8 +7,10 @@
 #include "runtime/observe/graphs.h"
 #include "runtime/observe/guards.h"
 #include "runtime/observe/launches.h"
+#include "runtime/observe/mailbox.h"
 #include "runtime/observe/memory.h"
 #include "runtime/observe/modules.h"
+#include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
 #include "runtime/observe/waits.h"
@@ -78,6 +80,7 @@ Status dispatch(const Binding &binding, const Words &words, double fraction) {
       runtimeCall().explained = false;
     checkHandles(call);
     status = binding.hook->handler(call);
+    readMailboxes();
     if (*status != CUDA_SUCCESS)
       explainStatus(call, *status);
   });
@@ -102,9 +105,10 @@ std::optional<size_t> bind(const Hook &hook, void *real, bool byName) {
   for (size_t index = 0; index < bindings.size(); ++index) {
     const Binding *binding = bindings[index];
     if (!binding) {
-      const auto *fresh = new (std::nothrow) Binding{
-          &hook,
-          {function, plainName(hook.symbol), findApi(hook.symbol), hook.perThreadStream(), byName}};
+      const auto *fresh =
+          new (std::nothrow) Binding{&hook,
+                                     {function, plainName(hook.symbol), findApi(hook.symbol),
+                                      hook.perThreadStream(), byName, hook.since}};
       if (!fresh || bindings[index].compare_exchange_strong(binding, fresh))
         return fresh ? std::optional(index) : std::nullopt;
       delete fresh;

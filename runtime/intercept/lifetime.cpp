@@ -3,11 +3,14 @@
 #include "checks/rules.h"
 #include "checks/wording.h"
 #include "runtime/host/frames.h"
+#include "runtime/host/heap.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/waits.h"
 #include "runtime/state/leaks.h"
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -45,8 +48,10 @@ void finish(int status, void *) {
       return;
     Session &current = session();
     // A program that gave up has had no chance to release anything.
-    if (status == 0 && !current.reporter.hasErrors())
+    if (status == 0 && !current.reporter.hasErrors()) {
+      checkUnrecorded(std::nullopt);
       reportLeaks(current);
+    }
     code = current.reporter.finish(status);
   });
   if (code != status) {
@@ -59,6 +64,9 @@ void finish(int status, void *) {
   pthread_atfork(nullptr, nullptr, abandonSession);
   // Registered before the C library registers the loader's own, so it runs after every destructor.
   on_exit(finish, nullptr);
+  // Most processes never use CUDA, and are spared reading the options.
+  const char *options = std::getenv(kOptionsVariable);
+  tracksHeap = options && std::strstr(options, "--deep");
   if (std::getenv(kJournalVariable))
     return;
   shielded([] {

@@ -14,7 +14,8 @@ namespace cuvet {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, column)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, function, location, module, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, location, message, stack)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, check, severity, message, location, notes, stack)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, check, severity, message, location, function, notes,
+                                   stack)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gap, subject, cause)
 
 namespace runtime {

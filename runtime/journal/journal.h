@@ -18,11 +18,15 @@ namespace cuvet::runtime {
 struct Tally {
   static constexpr size_t kMaxFindings = 1000;
 
-  uint64_t attached = 0; ///< Not zero once the driver has started.
+  uint64_t attached = 0; ///< One once the driver has started.
   uint64_t allocations = 0;
   uint64_t transfers = 0;
   uint64_t launches = 0;
   uint64_t launchesWithoutPtx = 0;
+  uint64_t instrumentedKernels = 0;
+  uint64_t unchangedKernels = 0;  ///< That --deep ran with no checks inside, at least once.
+  uint64_t kernelsWithoutPtx = 0; ///< Of those.
+  uint64_t compileMicroseconds = 0;
   uint64_t suppressed = 0;
   uint64_t skipped = 0;                             ///< Calls that the runtime failed to check.
   std::array<uint64_t, kMaxFindings> occurrences{}; ///< Of each finding, in the order written.
@@ -33,7 +37,7 @@ struct Record {
   std::string process; ///< "python3, process 412, rank 1"
   Tally tally;
   std::vector<Finding> findings;
-  std::vector<Gap> gaps;
+  std::vector<Gap> gaps; ///< One with a subject is about a kernel that ran unchanged.
 };
 
 class Journal {

@@ -14,6 +14,10 @@ std::string siteOf(const Finding &finding) {
   for (const Frame &frame : finding.stack)
     key += frame.location.line != 0 ? cat(" ", frame.location.file, ":", frame.location.line)
                                     : cat(" ", frame.module, "+", frame.offset);
+  // One launch may have a fault at each of several lines of its kernel.
+  for (const Note &note : finding.notes)
+    if (note.stack.empty())
+      key += cat(" ", note.location.line);
   return key;
 }
 
@@ -58,6 +62,9 @@ std::string coverageOf(const Tally &total) {
   if (total.launchesWithoutPtx != 0)
     text += cat("; ", counted(total.launchesWithoutPtx, "launch", "launches"),
                 " had no usable PTX, so only a fault would show a bad argument");
+  if (total.instrumentedKernels + total.unchangedKernels != 0)
+    text += cat("; ", counted(total.instrumentedKernels, "kernel", "kernels"), " instrumented in ",
+                total.compileMicroseconds / 1000, " ms, ", total.unchangedKernels, " not");
   if (total.skipped != 0)
     text += cat("; ", counted(total.skipped, "call", "calls"), " could not be checked");
   if (total.suppressed != 0)
@@ -65,33 +72,53 @@ std::string coverageOf(const Tally &total) {
   return text;
 }
 
+constexpr std::pair<const char *, uint64_t Tally::*> kCounts[] = {
+    {"processes", &Tally::attached},
+    {"allocations", &Tally::allocations},
+    {"transfers", &Tally::transfers},
+    {"launches", &Tally::launches},
+    {"launchesWithoutPtx", &Tally::launchesWithoutPtx},
+    {"instrumentedKernels", &Tally::instrumentedKernels},
+    {"unchangedKernels", &Tally::unchangedKernels},
+    {"kernelsWithoutPtx", &Tally::kernelsWithoutPtx},
+    {"compileMicroseconds", &Tally::compileMicroseconds},
+    {"skipped", &Tally::skipped},
+    {"suppressed", &Tally::suppressed}};
+
+/// One for each cause, with the first few kernels that it concerns.
+std::vector<Gap> mergeGaps(std::span<const Record> records) {
+  constexpr size_t kMostNames = 6;
+  std::map<std::string, std::set<std::string>> causes;
+  for (const Record &record : records)
+    for (const Gap &gap : record.gaps)
+      causes[gap.cause].insert(gap.subject);
+  std::vector<Gap> gaps;
+  for (const auto &[cause, kernels] : causes) {
+    std::string names;
+    size_t count = 0;
+    for (const std::string &kernel : kernels)
+      if (!kernel.empty() && ++count <= kMostNames)
+        names += cat(count == 1 ? "'" : ", '", kernel, "'");
+    if (count > kMostNames)
+      names += cat(" and ", count - kMostNames, " more");
+    gaps.push_back(
+        {.cause = count == 0 ? cause : cat(names, " ran with no checks inside: ", cause)});
+  }
+  return gaps;
+}
+
 } // namespace
 
 Report merge(std::span<const Record> records) {
   Tally total;
-  std::set<std::pair<std::string, std::string>> gaps;
-  for (const Record &record : records) {
-    total.attached += record.tally.attached != 0;
-    total.allocations += record.tally.allocations;
-    total.transfers += record.tally.transfers;
-    total.launches += record.tally.launches;
-    total.launchesWithoutPtx += record.tally.launchesWithoutPtx;
-    total.skipped += record.tally.skipped;
-    total.suppressed += record.tally.suppressed;
-    for (const Gap &gap : record.gaps)
-      gaps.emplace(gap.subject, gap.cause);
+  Report report{.gaps = mergeGaps(records)};
+  for (const auto &[name, count] : kCounts) {
+    for (const Record &record : records)
+      total.*count += record.tally.*count;
+    report.counts.emplace_back(name, total.*count);
   }
-  Report report{.findings = mergeFindings(records, total.attached > 1),
-                .coverage = coverageOf(total),
-                .counts = {{"processes", total.attached},
-                           {"allocations", total.allocations},
-                           {"transfers", total.transfers},
-                           {"launches", total.launches},
-                           {"launchesWithoutPtx", total.launchesWithoutPtx},
-                           {"skipped", total.skipped},
-                           {"suppressed", total.suppressed}}};
-  for (const auto &[subject, cause] : gaps)
-    report.gaps.push_back({subject, cause});
+  report.findings = mergeFindings(records, total.attached > 1);
+  report.coverage = coverageOf(total);
   return report;
 }
 

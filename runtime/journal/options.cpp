@@ -14,6 +14,7 @@ struct Flag {
 };
 
 constexpr std::array kFlags{
+    Flag{"--deep", &Options::deep, "Also check each access inside kernels that have PTX"},
     Flag{"--abort-on-error", &Options::abortOnError,
          "Abort at the first error, for a debugger or a core file"},
     Flag{"--all-leaks", &Options::allLeaks,

@@ -20,6 +20,7 @@ constexpr const char *kJournalVariable = "CUVET_JOURNAL";
 constexpr const char *kConfigVariable = "CUVET_CONFIG";
 
 struct Options {
+  bool deep = false;
   bool abortOnError = false;
   bool allLeaks = false;
   bool noGuards = false;

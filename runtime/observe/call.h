@@ -75,6 +75,7 @@ public:
     const Api *api = nullptr;
     bool perThreadStream = false; ///< Stream 0 means the thread's own.
     bool byName = false;          ///< Linked or found with dlsym, as cudart never does.
+    int since = 0;                ///< The CUDA version that brought this form of it.
 
     Status invoke(const Words &words, double fraction) const;
   };

@@ -180,14 +180,16 @@ void explainDeviceFault(Caller &caller, std::string_view call, Status status) {
     session().reporter.report(fault, site, facts.returned);
   };
 
+  SiteId likeliest = kNoSite;
   if (status == CUDA_ERROR_ILLEGAL_ADDRESS) {
     const std::string evidence = cat(call, " returns ", facts.error, " here");
     for (const LaunchRecord &launch : suspects)
       if (Verdict verdict = traceAfterFault(launch, context))
         return report(verdict->note(facts.returned, evidence), launch.site);
     // A struct's padding may hold any old pointer, which is too little to choose a launch by.
-    if (Culprit culprit = findCulprit(suspects, context);
-        culprit.verdict && culprit.alone &&
+    Culprit culprit = findCulprit(suspects, context);
+    likeliest = culprit.site;
+    if (culprit.verdict && culprit.alone &&
         (culprit.weight == Weight::Argument || !calledByLibrary(stackAt(culprit.site))))
       return report(culprit.verdict->note(facts.returned, evidence), culprit.site);
   }
@@ -197,6 +199,9 @@ void explainDeviceFault(Caller &caller, std::string_view call, Status status) {
   for (const LaunchRecord *launch : shortList(suspects, facts.unlisted))
     listed.push_back({strings.keep(launch->kernel->shortName()),
                       strings.keep(decode(*launch, context)), launch->site});
+  if (const auto first = std::ranges::find(listed, likeliest, &DeviceFault::Suspect::launch);
+      first != listed.end())
+    std::rotate(listed.begin(), first, std::next(first));
   facts.suspects = listed;
   if (Verdict verdict = judge(facts))
     report(*verdict, listed.empty() ? facts.returned : listed.front().launch);

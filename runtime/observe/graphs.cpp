@@ -1,9 +1,11 @@
 #include "runtime/observe/graphs.h"
 
+#include "runtime/observe/clones.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/launches.h"
 #include "runtime/observe/modules.h"
+#include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
 
@@ -26,6 +28,8 @@ void readKernelNode(CUgraphNode node, Graph &graph) {
                                         &attribute);
   if (attribute.deviceUpdatableKernelNode.deviceUpdatable == 0)
     copyArguments({given.kernelParams, given.extra}, launch);
+  if (session().options.deep)
+    noteUnchanged(*launch.kernel, "the kernels of a graph are not instrumented");
   graph.launches.push_back(std::move(launch));
 }
 
@@ -56,6 +60,10 @@ void readGraph(CUgraph source, Graph &graph) {
   for (CUgraphNode node : nodes) {
     CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
     DRIVER(cuGraphNodeGetType)(node, &type);
+    graph.orders |=
+        type == CU_GRAPH_NODE_TYPE_HOST || type == CU_GRAPH_NODE_TYPE_WAIT_EVENT ||
+        type == CU_GRAPH_NODE_TYPE_EVENT_RECORD || type == CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL ||
+        type == CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT || type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP;
     CUDA_MEMCPY3D copy{};
     CUgraph child = nullptr;
     if (type == CU_GRAPH_NODE_TYPE_KERNEL)
@@ -105,7 +113,7 @@ Status onGraphUpdate(Call &call) {
   if (const LockedState state; state->graphs.contains(call.words[0])) {
     GraphInstance &instance = state->graphs[call.words[0]];
     if (!std::exchange(instance.updated, true)) {
-      auto kernels = std::make_shared<Graph>();
+      auto kernels = std::make_shared<Graph>(Graph{.orders = instance.graph->orders});
       for (const LaunchRecord &node : instance.graph->launches)
         kernels->launches.push_back({.kernel = node.kernel, .shape = node.shape});
       instance.graph = std::move(kernels);
@@ -115,8 +123,12 @@ Status onGraphUpdate(Call &call) {
 }
 
 Status onGraphLaunch(Call &call) {
-  const Status status = call.forward();
   const Handle stream = call.resolveStream(call.words[1]);
+  std::shared_ptr<const Graph> graph;
+  if (const LockedState state; state->graphs.contains(call.words[0]))
+    graph = state->graphs[call.words[0]].graph;
+  orderGraph(graph.get(), stream);
+  const Status status = call.forward();
   if (status != CUDA_SUCCESS || isCapturing(stream))
     return status;
   LaunchRecord launch{
@@ -128,6 +140,7 @@ Status onGraphLaunch(Call &call) {
       launch.graph = found->second.graph;
     state->launches.add(launch);
     ++state.tally().launches;
+    ++state->unseenWork;
     if (!launch.graph || found->second.updated ||
         std::exchange(found->second.releasesWhenChecked, state->releases) == state->releases)
       return status;

@@ -3,6 +3,7 @@
 #include "checks/rules.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/inspector.h"
+#include "runtime/observe/mailbox.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
 
@@ -12,20 +13,6 @@ namespace cuvet::runtime {
 namespace {
 
 constexpr unsigned char kPattern = 0xcb;
-
-/// Of the current context, which is `context`.
-CUstream guardStream(Handle context) {
-  if (const Handle known = LockedState()->contexts[context].guardStream)
-    return at<CUstream_st>(known);
-  CUstream stream = nullptr;
-  DRIVER(cuStreamCreate)(&stream, CU_STREAM_NON_BLOCKING);
-  const LockedState state;
-  state->handles.forget(addressOf(stream), 1);
-  Handle &known = state->contexts[context].guardStream;
-  if (known == 0)
-    known = addressOf(stream);
-  return at<CUstream_st>(known);
-}
 
 uint32_t grantRedZone(Call &call, const Allocation &allocation) {
   if (call.target.name != "cuMemAlloc" || allocation.context == 0 || session().options.noGuards ||
@@ -52,6 +39,7 @@ bool giveBack(const std::vector<Address> &blocks) {
       Allocation *record = state->memory.find(base);
       if (!record || record->base != base || !std::exchange(record->quarantined, false))
         continue;
+      ++state->guardChanges;
     }
     DRIVER(cuMemFree)(base);
   }
@@ -72,7 +60,9 @@ Status forwardWithRoom(Call &call) {
 
 void checkRedZone(const Allocation &allocation) {
   // Only a kernel that was given the allocation can be named.
-  if (!allocation.lastKernel || allocation.overrunReported)
+  readMailboxes();
+  const std::optional<Allocation> now = allocationAt(allocation.base);
+  if (!allocation.lastKernel || !now || now->overrunReported)
     return;
   std::vector<unsigned char> zone(allocation.redZoneBytes);
   CUstream stream = guardStream(allocation.context);
@@ -106,6 +96,19 @@ void hideRedZone(Address address, void *size) {
 }
 
 } // namespace
+
+CUstream guardStream(Handle context) {
+  if (const Handle known = LockedState()->contexts[context].guardStream)
+    return at<CUstream_st>(known);
+  CUstream stream = nullptr;
+  DRIVER(cuStreamCreate)(&stream, CU_STREAM_NON_BLOCKING);
+  const LockedState state;
+  state->handles.forget(addressOf(stream), 1);
+  Handle &known = state->contexts[context].guardStream;
+  if (known == 0)
+    known = addressOf(stream);
+  return at<CUstream_st>(known);
+}
 
 Status forwardGuarded(Call &call, Allocation &allocation) {
   allocation.redZoneBytes = grantRedZone(call, allocation);
@@ -148,6 +151,7 @@ bool holdBack(Call &call, const Allocation &allocation) {
     if (!record)
       return false;
     record->quarantined = true;
+    ++state->guardChanges;
     evicted = state->quarantine.hold(allocation.base, allocation.bytes + allocation.redZoneBytes);
   }
   giveBack(evicted);

@@ -8,7 +8,12 @@
 #include "runtime/observe/call.h"
 #include "runtime/state/allocation_map.h"
 
+#include <cuda.h>
+
 namespace cuvet::runtime {
+
+/// The runtime's own stream in the current context, which is `context`.
+CUstream guardStream(Handle context);
 
 /// Passes an allocation on, with room for a red zone where it gets one.
 Status forwardGuarded(Call &call, Allocation &allocation);

@@ -7,6 +7,7 @@
 #include "runtime/observe/launches.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
+#include "runtime/observe/watches.h"
 
 namespace cuvet::runtime {
 namespace {
@@ -26,13 +27,16 @@ std::pair<std::atomic<uint64_t> *, uint64_t> bitOf(Address address) {
 bool mayExplain(const Segfault &segfault) {
   if (!existingSession() || LockedState::heldByThisThread() || doomed)
     return false;
-  return Call::current() || glance(*LockedState(), segfault.address).life != Life::Unknown;
+  return Call::current() || mayTrap() ||
+         glance(*LockedState(), segfault.address).life != Life::Unknown;
 }
 
-void explain(const Segfault &segfault, const Stack &stack) {
+bool explain(const Segfault &segfault, const Stack &stack) {
+  bool retry = false;
   shielded([&] {
     Caller caller(intern(stack));
-    if (explainCopyFault(caller, segfault.address) || explainLaunchFault(caller))
+    retry = mayTrap() && explainTrap(caller, segfault);
+    if (retry || explainCopyFault(caller, segfault.address) || explainLaunchFault(caller))
       return;
     Inspector inspector;
     HostAccess access{.pointer = inspector.describe(segfault.address), .written = segfault.written};
@@ -42,6 +46,7 @@ void explain(const Segfault &segfault, const Stack &stack) {
       access.call = call->name();
     caller.report(judge(access));
   });
+  return retry;
 }
 
 } // namespace

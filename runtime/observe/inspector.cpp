@@ -1,6 +1,7 @@
 #include "runtime/observe/inspector.h"
 
 #include "checks/wording.h"
+#include "runtime/host/heap.h"
 #include "runtime/host/names.h"
 #include "runtime/host/symbolizer.h"
 #include "runtime/observe/driver.h"
@@ -48,6 +49,12 @@ Pointer glance(State &state, Address address) {
   const Allocation *near = state.memory.findNear(address, kReach);
   return near && address - near->base < near->bytes + near->redZoneBytes ? near->factsAt(address)
                                                                          : Pointer();
+}
+
+std::optional<Pointer> heapBlock(Address address) {
+  const std::optional<uint64_t> bytes = heapBlockAt(address);
+  return bytes ? std::optional(Pointer{.space = Space::Heap, .extent = bytes, .offset = 0})
+               : std::nullopt;
 }
 
 std::string hex(Address address) {
@@ -130,7 +137,7 @@ Pointer Inspector::locate(Address address) {
 }
 
 Pointer Inspector::onHost(Address address, const Mapping &mapping) {
-  Pointer pointer{.space = Space::Heap};
+  Pointer pointer = heapBlock(address).value_or(Pointer{.space = Space::Heap});
   const std::optional<uint64_t> frame = launch ? std::nullopt : frameHolding(address);
   if (frame || mapping.name == "[stack]") {
     const std::vector<Frame> owner = symbolize(std::array{frame.value_or(0)});

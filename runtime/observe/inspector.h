@@ -18,6 +18,9 @@ constexpr Address kNullPageBytes = 4096;
 
 Pointer glance(State &state, Address address);
 
+/// Of a block of the host's heap that starts here. Only --deep knows them.
+std::optional<Pointer> heapBlock(Address address);
+
 std::string hex(Address address);
 
 /// The facts that it gives view its own strings. The state's lock must not be held.

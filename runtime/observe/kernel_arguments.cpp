@@ -1,6 +1,7 @@
 #include "runtime/observe/kernel_arguments.h"
 
 #include "checks/rules.h"
+#include "checks/source_rules.h"
 #include "checks/wording.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/session.h"
@@ -14,8 +15,6 @@ namespace {
 constexpr size_t kTracedKinds = 16;
 /// A launch that is given freed memory is traced even after those, but not without end.
 constexpr size_t kTracedKindsWithFreed = 64;
-/// Longer PTX takes more than some tens of milliseconds to unpack.
-constexpr size_t kLongestEagerPtx = size_t{16} << 20;
 constexpr Address kLowestDeviceAddress = Address{1} << 32;
 constexpr Address kHighestAddress = Address{1} << 48;
 
@@ -77,63 +76,26 @@ bool isSound(State &state, const ptx::Access &access, const LaunchRecord &launch
   // A pointer that is biased to before its own buffer may lie in any other.
   if (allocation->life == Life::Freed)
     return !access.address && address != allocation->base;
-  return !access.address || allocation->contains(address + access.bytes - 1);
+  return !access.address ||
+         (allocation->contains(address + access.bytes - 1) && address % access.bytes == 0);
 }
 
-std::string spell(const ptx::Extent &index, const ptx::Extent &size) {
-  if (size[1] == 1 && size[2] == 1)
-    return cat(index[0]);
-  return cat("(", index[0], ", ", index[1], ", ", index[2], ")");
-}
-
-class LaunchTracer {
+class LaunchJudge {
 public:
-  LaunchTracer(const LaunchRecord &launch, const Context &context, const Image::Source &source,
-               bool faulted)
-      : launch(launch), context(context), source(source), faulted(faulted),
+  LaunchJudge(const LaunchRecord &launch, const Context &context, bool faulted)
+      : launch(launch), context(context), faulted(faulted),
         inspector(faulted ? std::optional(launch.number) : std::nullopt) {}
 
-  Verdict run() {
-    ptx::Thread thread{
-        .grid = launch.shape.grid,
-        .block = launch.shape.block,
-        .parameters = launch.kernel->parameters.value(),
-        .arguments = launch.arguments,
-        .memory = [&](Address address, size_t bytes) { return uploaded(address, bytes); }};
-    const auto last = [](ptx::Extent size) {
-      return ptx::Extent{size[0] - 1, size[1] - 1, size[2] - 1};
-    };
-    // The last thread is often past the data, and the first of its block is not.
-    const std::array<std::pair<ptx::Extent, ptx::Extent>, 3> threads{
-        {{}, {last(thread.grid), last(thread.block)}, {last(thread.grid), {}}}};
-    for (const auto *next = threads.begin(); next != threads.end(); ++next) {
-      if (std::find(threads.begin(), next, *next) != next)
-        continue;
-      std::tie(thread.blockIndex, thread.threadIndex) = *next;
+  Verdict run(const ptx::Entry &entry) {
+    for (TracedThread &thread : traceThreads(launch, entry))
       if (Verdict verdict = judgeThread(thread))
         return verdict;
-    }
     return std::nullopt;
   }
 
 private:
-  std::optional<uint64_t> uploaded(Address address, size_t bytes) const {
-    const LockedState state;
-    const Upload *upload = state->uploads.find(address);
-    return upload && upload->launchesBefore == launch.number && !launch.graph
-               ? upload->read(address, bytes)
-               : std::nullopt;
-  }
-
-  SiteId siteOf(const ptx::SourceLine &line) const {
-    const std::string_view file = source.module->fileName(line.file);
-    if (file.empty() || line.line == 0)
-      return kNoSite;
-    return session().reporter.siteOf({.file = std::string(file), .line = line.line});
-  }
-
-  Verdict judgeThread(const ptx::Thread &thread) {
-    ptx::Trace trace = ptx::trace(*source.entry, thread);
+  Verdict judgeThread(TracedThread &thread) {
+    ptx::Trace &trace = thread.trace;
     {
       const LockedState state;
       std::erase_if(trace.accesses, [&](const ptx::Access &access) {
@@ -141,17 +103,15 @@ private:
       });
     }
     for (const ptx::Access &access : trace.accesses)
-      if (Verdict verdict = judgeAccess(access, thread))
+      if (Verdict verdict = judgeOne(access, thread))
         return verdict;
     if (trace.dynamicSharedBytes <= launch.shape.sharedBytes)
       return std::nullopt;
-    Launch facts = factsOf(launch.shape, inspector.keep(launch.kernel->shortName()));
-    facts.neededSharedBytes = trace.dynamicSharedBytes;
-    facts.sharedAccess = siteOf(trace.sharedSource);
-    return judge(facts);
+    return judgeSharedNeed(launch, static_cast<int64_t>(trace.dynamicSharedBytes),
+                           siteOf(launch, context, trace.sharedSource));
   }
 
-  Verdict judgeAccess(const ptx::Access &access, const ptx::Thread &thread) {
+  Verdict judgeOne(const ptx::Access &access, const TracedThread &thread) {
     const ptx::Origin origin = originOf(access);
     const Address address = access.address.value_or(origin.value);
     // Memory that only the driver knows, or that a neighbouring mapping continues, is sound too.
@@ -161,34 +121,20 @@ private:
     KernelAccess facts = accessThrough(launch, context, origin, inspector);
     if (facts.pointer.space == Space::Unset && !faulted)
       return std::nullopt;
-    facts.access = siteOf(access.source);
+    facts.access = siteOf(launch, context, access.source);
     facts.written = access.written;
     facts.width = access.bytes;
-    facts.thread = inspector.keep(cat("thread ", spell(thread.threadIndex, thread.block),
-                                      " of block ", spell(thread.blockIndex, thread.grid)));
+    facts.thread = inspector.keep(spellThread(launch.shape, thread.block, thread.thread));
     if (access.address)
       facts.start = *access.address - origin.value;
-    Verdict verdict = judge(facts);
-    if (const LockedState state; verdict && verdict->check == Check::KernelOutOfBounds)
-      if (Allocation *allocation = state->memory.find(origin.value))
-        allocation->overrunReported = true;
-    return verdict;
+    return judgeAccess(facts, origin.value);
   }
 
   const LaunchRecord &launch;
   const Context &context;
-  Image::Source source;
   bool faulted;
   Inspector inspector;
 };
-
-Image::Source sourceOf(const LaunchRecord &launch, const Context &context, bool faulted) {
-  const Kernel &kernel = *launch.kernel;
-  if (!kernel.image || !kernel.parameters || launch.arguments.size() != kernel.parameterBytes())
-    return {};
-  return kernel.image->source(kernel.name, context.architecture,
-                              faulted ? SIZE_MAX : kLongestEagerPtx);
-}
 
 /// Without PTX, freed memory as a whole argument is likely to be followed, but not certain.
 Verdict suspectFreed(const LaunchRecord &launch, const Context &context,
@@ -225,28 +171,30 @@ Task plan(const LockedState &state, const LaunchRecord &launch) {
   return task;
 }
 
-void carryOut(Caller &caller, const LaunchRecord &launch, const Task &task) {
+/// Says whether the launch has a finding.
+bool carryOut(Caller &caller, const LaunchRecord &launch, const Task &task) {
   std::optional<Reporter::Id> finding = task.repeats;
   if (finding)
     session().reporter.repeat(*finding);
   if (task.trace) {
     checkAtExit();
     const Context context = currentContext();
-    const Image::Source source = sourceOf(launch, context, false);
+    const ptx::Entry *entry = entryOf(launch, context, false);
     Verdict verdict;
-    if (source.entry)
-      verdict = LaunchTracer(launch, context, source, false).run();
+    if (entry)
+      verdict = LaunchJudge(launch, context, false).run(*entry);
     else if (task.kind.freed && !caller.isLibrary())
       verdict = suspectFreed(launch, context, *task.kind.freed);
     if (verdict)
       finding = session().reporter.report(*verdict, launch.site, launch.site);
     const LockedState state;
     launch.kernel->traced[task.kind.hash] = finding;
-    if (!source.entry && std::exchange(launch.kernel->hasPtx, false) && !launch.graph)
+    if (!entry && std::exchange(launch.kernel->hasPtx, false) && !launch.graph)
       ++state.tally().launchesWithoutPtx;
   }
   if (finding)
     LockedState()->launches.markExplained(launch.number);
+  return finding.has_value();
 }
 
 } // namespace
@@ -256,6 +204,32 @@ Launch factsOf(const LaunchShape &shape, std::string_view kernel) {
           .grid = {shape.grid[0], shape.grid[1], shape.grid[2]},
           .block = {shape.block[0], shape.block[1], shape.block[2]},
           .sharedBytes = shape.sharedBytes};
+}
+
+Verdict judgeAlignment(const KernelAccess &access) {
+  if (!access.pointer.offset || !access.start)
+    return std::nullopt;
+  return rules::misalignedAccess({.kernel = access.kernel,
+                                  .pointer = access.pointer,
+                                  .offset = *access.pointer.offset + *access.start,
+                                  .alignment = access.width,
+                                  .access = access.access});
+}
+
+Verdict judgeAccess(const KernelAccess &access, Address pointer) {
+  Verdict verdict = judge(access);
+  if (const LockedState state; verdict && verdict->check == Check::KernelOutOfBounds)
+    if (Allocation *allocation = state->memory.find(pointer))
+      allocation->overrunReported = true;
+  return verdict ? verdict : judgeAlignment(access);
+}
+
+Verdict judgeSharedNeed(const LaunchRecord &launch, int64_t bytes, SiteId access) {
+  const std::string name = launch.kernel->shortName();
+  Launch facts = factsOf(launch.shape, name);
+  facts.neededSharedBytes = bytes;
+  facts.sharedAccess = access;
+  return judge(facts);
 }
 
 size_t parameterAt(const Kernel &kernel, size_t offset) {
@@ -309,7 +283,7 @@ void logAndCheck(Caller &caller, LaunchRecord &launch) {
     if (!launch.explained)
       task = plan(state, launch);
   }
-  carryOut(caller, launch, task);
+  launch.explained |= carryOut(caller, launch, task);
 }
 
 void checkNode(Caller &caller, const LaunchRecord &launch) {
@@ -318,8 +292,8 @@ void checkNode(Caller &caller, const LaunchRecord &launch) {
 }
 
 Verdict traceAfterFault(const LaunchRecord &launch, const Context &context) {
-  const Image::Source source = sourceOf(launch, context, true);
-  return source.entry ? LaunchTracer(launch, context, source, true).run() : std::nullopt;
+  const ptx::Entry *entry = entryOf(launch, context, true);
+  return entry ? LaunchJudge(launch, context, true).run(*entry) : std::nullopt;
 }
 
 } // namespace cuvet::runtime

@@ -8,7 +8,7 @@
 #include "checks/fault.h"
 #include "runtime/observe/call.h"
 #include "runtime/observe/inspector.h"
-#include "runtime/state/state.h"
+#include "runtime/observe/tracing.h"
 
 namespace cuvet::runtime {
 
@@ -25,6 +25,12 @@ Verdict traceAfterFault(const LaunchRecord &launch, const Context &context);
 /// The facts of a pointer that a launch's kernel got from `origin`.
 KernelAccess accessThrough(const LaunchRecord &launch, const Context &context,
                            const ptx::Origin &origin, Inspector &inspector);
+
+/// Judges an access through `pointer`, whose red zone then needs no finding of its own.
+Verdict judgeAccess(const KernelAccess &access, Address pointer);
+Verdict judgeAlignment(const KernelAccess &access);
+/// Of a kernel that touches its dynamic shared memory up to this byte.
+Verdict judgeSharedNeed(const LaunchRecord &launch, int64_t bytes, SiteId access);
 
 /// Calls `visit` with the offset and value of each word of the arguments that could be a pointer.
 template <class Visitor> void forEachWord(std::span<const std::byte> bytes, Visitor visit) {

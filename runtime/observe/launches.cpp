@@ -1,11 +1,15 @@
 #include "runtime/observe/launches.h"
 
 #include "checks/rules.h"
+#include "runtime/observe/clones.h"
+#include "runtime/observe/contents.h"
+#include "runtime/observe/deep_launch.h"
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/inspector.h"
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/modules.h"
+#include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
 
@@ -21,7 +25,7 @@ struct Request {
   LaunchShape shape;
   Handle stream = 0;
   GivenArguments given;
-  bool legacy = false;
+  std::optional<LaunchSlots> slots; ///< A legacy launch has none.
 };
 
 /// The launch that this thread has passed to the driver.
@@ -48,7 +52,7 @@ Verdict inspectArguments(const Request &request) {
   LaunchArguments facts{.kernel = name,
                         .parameters = kernel.parameters->size(),
                         .parameterBytes = kernel.parameterBytes()};
-  if (request.legacy)
+  if (!request.slots)
     facts.argumentBytes = kernel.legacy.argumentBytes;
   else if (request.given.extra)
     facts.argumentBytes = bufferOf(request.given.extra).size();
@@ -87,39 +91,69 @@ void explainRefusal(Call &call, const Request &request) {
 /// The driver takes a buffer that is too short, and the kernel reads whatever follows it.
 bool isShort(const Request &request) {
   const size_t needed = request.kernel->parameterBytes();
-  if (request.legacy)
+  if (!request.slots)
     return request.kernel->legacy.argumentBytes < needed;
   return request.given.extra && bufferOf(request.given.extra).size() < needed;
 }
 
-/// The launch is checked after the driver has it, while the device is already at work.
-Status perform(Call &call, const Request &request) {
-  if (!request.kernel)
-    return call.forward();
-  inProgress = &request;
-  const Status status = call.forward();
-  inProgress = nullptr;
-  if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
-    explainRefusal(call, request);
-  // Where launches block, a kernel's fault is the status of its own launch.
-  const bool ran = status == CUDA_SUCCESS || (launchesBlock() && isSticky(status));
-  if (!ran || isCapturing(request.stream))
-    return status;
-
+/// With no arguments where those that are given do not fit the kernel.
+LaunchRecord recordOf(Call &call, const Request &request) {
   LaunchRecord launch{.kernel = request.kernel,
                       .shape = request.shape,
                       .site = call.site(),
                       .context = currentContextHandle(),
                       .stream = streamKey(request.stream)};
-  if (isShort(request))
-    launch.explained = call.report(inspectArguments(request));
-  else if (request.legacy)
+  if (!request.slots && !isShort(request)) {
     launch.arguments = request.kernel->legacy.arguments;
-  else
-    copyArguments(request.given, launch);
-  if (request.legacy && !launch.explained)
     launch.arguments.resize(request.kernel->parameterBytes());
+  } else if (request.slots) {
+    copyArguments(request.given, launch);
+  }
+  return launch;
+}
+
+/// Gives the instrumented copy, if that is what the driver has taken.
+std::shared_ptr<const Clone> forwardDeep(Call &call, const Request &request) {
+  Kernel &kernel = *request.kernel;
+  if (!request.slots || !kernel.parameters) {
+    noteUnchanged(kernel, "cuLaunchGrid, and a driver before CUDA 12.4, do not allow it");
+  } else if (const LaunchRecord launch = recordOf(call, request);
+             launch.arguments.size() == kernel.parameterBytes()) {
+    if (auto clone = launchClone(call, *request.slots, launch, request.stream))
+      return clone;
+  }
+  if (call.forward() == CUDA_SUCCESS)
+    noteUnchanged(kernel, "the driver refused the instrumented launch");
+  return nullptr;
+}
+
+/// The launch is checked after the driver has it, while the device is already at work.
+Status perform(Call &call, const Request &request) {
+  if (!request.kernel) {
+    orderAllDone();
+    return onUnseenWork(call);
+  }
+  const bool captured = isCapturing(request.stream);
+  const bool deep = session().options.deep && !captured;
+  inProgress = &request;
+  const std::shared_ptr<const Clone> clone = deep ? forwardDeep(call, request) : nullptr;
+  const Status status = deep ? call.status().value() : call.forward();
+  inProgress = nullptr;
+  if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
+    explainRefusal(call, request);
+  // Where launches block, a kernel's fault is the status of its own launch.
+  const bool ran = status == CUDA_SUCCESS || (launchesBlock() && isSticky(status));
+  if (!ran || captured)
+    return status;
+
+  LaunchRecord launch = recordOf(call, request);
+  launch.explained = isShort(request) && call.report(inspectArguments(request));
   logAndCheck(call, launch);
+  if (clone && launch.explained)
+    markCloneExplained(launch);
+  if (deep)
+    checkContents(call, launch, clone ? &clone->code.footprint : nullptr);
+  orderLaunch(call, launch, request.stream);
   if (status == CUDA_SUCCESS && launchesBlock())
     LockedState()->launches.finish(launch.context, launch.stream, launch.number + 1);
   return status;
@@ -150,12 +184,13 @@ void copyArguments(const GivenArguments &given, LaunchRecord &launch) {
 
 Status onLaunch(Call &call) {
   const Arguments arguments = call.arguments();
-  Request request{
-      .kernel = kernelOf(arguments.get(Role::Function)),
-      .stream = call.stream(),
-      .given = {at<void *>(arguments.get(Role::Arguments)), at<void *>(arguments.get(Role::Extra))},
-      .legacy = !arguments.api->has(Role::Arguments)};
-  if (!request.legacy)
+  Request request{.kernel = kernelOf(arguments.get(Role::Function)),
+                  .stream = call.stream(),
+                  .given = {at<void *>(arguments.get(Role::Arguments)),
+                            at<void *>(arguments.get(Role::Extra))}};
+  if (const std::optional<size_t> array = arguments.api->find(Role::Arguments))
+    request.slots = {.function = 0, .arguments = *array};
+  if (request.slots)
     request.shape = {.block = blockOf(arguments),
                      .sharedBytes = arguments.narrow(Role::SharedBytes)};
   else if (request.kernel)
@@ -169,12 +204,18 @@ Status onLaunchEx(Call &call) {
   const auto *config = call.pointer<const CUlaunchConfig>(0);
   if (!config)
     return call.forward();
+  for (const CUlaunchAttribute &attribute :
+       std::span(config->attrs, config->attrs ? config->numAttrs : 0))
+    if (attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT ||
+        attribute.id == CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT)
+      hideOrder("a launch records an event");
   return perform(call, {.kernel = kernelOf(call.words[1]),
                         .shape = {{config->gridDimX, config->gridDimY, config->gridDimZ},
                                   {config->blockDimX, config->blockDimY, config->blockDimZ},
                                   config->sharedMemBytes},
                         .stream = call.resolveStream(addressOf(config->hStream)),
-                        .given = {call.pointer<void *>(2), call.pointer<void *>(3)}});
+                        .given = {call.pointer<void *>(2), call.pointer<void *>(3)},
+                        .slots = {{.function = 1, .arguments = 2}}});
 }
 
 // As in the driver, a function's legacy settings belong to one thread at a time.

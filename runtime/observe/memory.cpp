@@ -5,7 +5,9 @@
 #include "runtime/observe/guards.h"
 #include "runtime/observe/host_access.h"
 #include "runtime/observe/inspector.h"
+#include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/waits.h"
 
 namespace cuvet::runtime {
 namespace {
@@ -28,7 +30,10 @@ void track(const Allocation &allocation) {
   state.tally().attached = 1;
   state.tally().allocations += allocation.space != Space::Handle && allocation.kind != Kind::Symbol;
   state->uploads.overwrite(allocation.base, allocation.bytes);
-  state->mapOf(allocation.family).add(allocation);
+  state->guardChanges += allocation.redZoneBytes != 0;
+  Allocation &record = state->mapOf(allocation.family).add(allocation);
+  if (record.space == Space::Device && record.family == Family::Device)
+    record.blankUntil = state->unseenWork;
 }
 
 /// A pool or a mapping may be of host or managed memory.
@@ -117,8 +122,17 @@ Status onAllocate(Call &call) {
     LockedState()->memory.forget(allocation.base, allocation.bytes);
     return CUDA_SUCCESS;
   }
-  if (allocation.kind == Kind::Pooled)
+  if (allocation.kind == Kind::Pooled) {
     allocation.space = spaceOf(allocation.base, allocation.space);
+    orderStep(call.stream());
+  }
+  if (api.family == Family::Stream)
+    orderNewStream(allocation.base, allocation.context,
+                   api.has(Role::Flags) &&
+                       !(arguments.narrow(Role::Flags) & CU_STREAM_NON_BLOCKING));
+  allocation.shared =
+      api.family == Family::Event &&
+      (arguments.narrow(Role::Flags, CU_EVENT_INTERPROCESS) & CU_EVENT_INTERPROCESS);
   armRedZone(allocation);
   track(allocation);
   return CUDA_SUCCESS;
@@ -131,6 +145,13 @@ Status onRelease(Call &call) {
     return call.forward();
   const SiteId site = call.site();
   const bool captured = call.target.api->has(Role::Stream) && isCapturing(call.stream());
+
+  if (family == Family::Event)
+    checkUnrecorded(address);
+  else if (call.target.api->wait == Wait::Possibly)
+    orderAllDone();
+  else if (family == Family::Device && !captured)
+    orderRelease(call, address);
 
   // Another thread can be given the address before the driver returns, so the record goes first.
   std::optional<Allocation> before;
@@ -190,6 +211,8 @@ Status onRegister(Call &call) {
 
 Status onRegistered(Call &call) {
   const bool unregisters = call.target.api->effect == Effect::Unregister;
+  if (unregisters)
+    orderAllDone();
   const Status status = call.forward();
   if (isRefusal(status))
     explainRegistration(call,

@@ -1,5 +1,7 @@
 #include "runtime/observe/reporter.h"
 
+#include "checks/patterns.h"
+#include "checks/suppressor.h"
 #include "checks/wording.h"
 #include "runtime/host/frames.h"
 #include "runtime/host/python.h"
@@ -68,12 +70,15 @@ Note Reporter::resolve(SiteId site, SiteId here) {
   return note;
 }
 
-Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here) {
+Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here, bool counts) {
   if (options.settings.off.contains(fault.check))
     return kHidden;
-  const std::pair key(fault.check, site);
+  SiteId deviceLine = kNoSite;
+  for (const Fault::Remark &remark : fault.notes)
+    deviceLine = remark.site >= kFirstDeviceLine ? remark.site : deviceLine;
+  const std::tuple key(fault.check, site, deviceLine);
   if (const std::scoped_lock lock(mutex); reported.contains(key))
-    return count(reported[key]);
+    return counts ? count(reported[key]) : reported[key];
 
   // Symbols are read with no lock held, as that takes the loader's.
   Note place = resolve(site, here);
@@ -91,12 +96,18 @@ Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here) {
       finding.location = note.location;
   }
 
+  if (const auto frame = std::ranges::find(finding.stack, finding.location, &Frame::location);
+      frame != finding.stack.end())
+    finding.function = plainFunction(frame->function);
+  Sources sources;
+  const bool hidden = Suppressor(options.settings, sources).hides(finding);
+
   std::unique_lock lock(mutex);
   const auto [entry, added] = reported.try_emplace(key, kHidden);
   Id &id = entry->second;
   if (!added)
     return count(id);
-  if (options.settings.hides(finding)) {
+  if (hidden) {
     ++tally().suppressed;
     return id;
   }
@@ -135,11 +146,11 @@ void Reporter::repeat(Id id) {
   count(id);
 }
 
-void Reporter::gap(std::string cause) {
+void Reporter::gap(std::string cause, std::string kernel) {
   const std::scoped_lock lock(mutex);
-  if (std::ranges::find(record.gaps, cause, &Gap::cause) != record.gaps.end())
+  if (kernel.empty() && std::ranges::find(record.gaps, cause, &Gap::cause) != record.gaps.end())
     return;
-  record.gaps.push_back({.cause = std::move(cause)});
+  record.gaps.push_back({std::move(kernel), std::move(cause)});
   if (journal)
     journal->add(record.gaps.back());
 }

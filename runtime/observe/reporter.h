@@ -26,9 +26,10 @@ public:
   Tally &tally() { return journal ? journal->tally() : record.tally; }
 
   /// `here` is the calling thread's own stack, to which Python's frames are added.
-  Id report(const Fault &fault, SiteId site, SiteId here);
+  /// Without `counts`, this may be an occurrence that has been reported already.
+  Id report(const Fault &fault, SiteId site, SiteId here, bool counts = true);
   void repeat(Id id);
-  void gap(std::string cause);
+  void gap(std::string cause, std::string kernel = {});
   bool hasErrors();
 
   /// A site for a line of device code.
@@ -47,7 +48,7 @@ private:
   std::optional<Journal> journal;
   std::mutex mutex;
   Record record;
-  std::map<std::pair<Check, SiteId>, Id> reported;
+  std::map<std::tuple<Check, SiteId, SiteId>, Id> reported; ///< By site and line of device code.
   std::vector<Location> deviceLines;
 };
 

@@ -14,7 +14,10 @@
 namespace cuvet::runtime {
 
 struct Session {
-  explicit Session(const Options &options) : options(options), reporter(options) {}
+  explicit Session(const Options &options) : options(options), reporter(options) {
+    if (options.deep)
+      state.redZones.limits = kDeepLimits;
+  }
 
   const Options options;
   Reporter reporter;
@@ -22,6 +25,9 @@ struct Session {
   State state;
   std::atomic<int> captures = 0; ///< Stream captures in progress, or more.
   std::atomic<bool> anyHandleReleased = false;
+  /// Whether the order of work is followed. With only the legacy stream, all is ordered.
+  std::atomic<bool> followsOrder = options.deep;
+  std::atomic<bool> orderHidden = false; ///< Streams wait for things that cannot be followed.
 };
 
 Session &session();

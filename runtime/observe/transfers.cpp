@@ -1,8 +1,10 @@
 #include "runtime/observe/transfers.h"
 
 #include "checks/rules.h"
+#include "runtime/observe/contents.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/inspector.h"
+#include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
 
@@ -49,8 +51,10 @@ Verdict check(std::string_view call, const Movement &movement) {
     const Buffer &to = movement.destination;
     const uint64_t gaps = (movement.rows - 1) * to.pitch.value_or(0);
     state->uploads.overwrite(to.address + to.start, gaps + movement.width);
-    if (!judge(transferOf(call, movement,
-                          [&](const Buffer &buffer) { return glance(*state, buffer.address); })))
+    if (!judge(transferOf(call, movement, [&](const Buffer &buffer) {
+          const Pointer known = glance(*state, buffer.address);
+          return known.extent ? known : heapBlock(buffer.address).value_or(known);
+        })))
       return std::nullopt;
   }
   return inspect(call, movement);
@@ -88,7 +92,9 @@ void noteUpload(Call &call, const Movement &movement) {
                      state->launches.count());
 }
 
-Status perform(Call &call, std::span<const Movement> movements) {
+/// `stream` is given for a batch, which has no row in the API table.
+Status perform(Call &call, std::span<const Movement> movements,
+               std::optional<Handle> stream = std::nullopt) {
   bool explained = false;
   for (const Movement &movement : movements)
     if (const Verdict verdict = check(call.name(), movement)) {
@@ -99,7 +105,9 @@ Status perform(Call &call, std::span<const Movement> movements) {
   inProgress = movements.size() == 1 ? movements.data() : nullptr;
   const Status status = call.forward();
   inProgress = nullptr;
-  if (status == CUDA_SUCCESS && movements.size() == 1) {
+  if (status == CUDA_SUCCESS && !explained)
+    orderCopies(call, movements, stream.value_or(call.stream()));
+  if (status == CUDA_SUCCESS && movements.size() == 1 && !stream) {
     const Movement &movement = movements.front();
     if (movement.destination.side != Side::Host)
       noteUpload(call, movement);
@@ -109,6 +117,8 @@ Status perform(Call &call, std::span<const Movement> movements) {
   for (const Movement &movement : movements)
     if (status == CUDA_ERROR_INVALID_VALUE && !explained)
       explained = call.report(inspect(call.name(), movement));
+    else if (status == CUDA_SUCCESS && session().options.deep)
+      checkContents(call, movement);
   return status;
 }
 
@@ -180,6 +190,11 @@ template <class Copy> Movement movementOfDescriptor(const Copy &copy) {
   return movementOf(to, from, copy.WidthInBytes, copy.Height, depth);
 }
 
+/// Before CUDA 13, one more parameter comes before the stream.
+Handle batchStream(const Call &call, size_t index) {
+  return call.resolveStream(call.words[call.target.since < 13000 ? index + 1 : index]);
+}
+
 template <class Copy> Status onDescriptor(Call &call) {
   const Copy *copy = call.pointer<const Copy>(0);
   return copy ? perform(call, std::array{movementOfDescriptor(*copy)}) : call.forward();
@@ -232,7 +247,7 @@ Status onCopyBatch(Call &call) {
   std::vector<Movement> movements;
   for (size_t index = 0; to && from && bytes && index < call.words[3]; ++index)
     movements.push_back({{to[index]}, {{from[index]}}, bytes[index]});
-  return perform(call, movements);
+  return perform(call, movements, batchStream(call, 7));
 }
 
 Status onCopy3DBatch(Call &call) {
@@ -248,8 +263,10 @@ Status onCopy3DBatch(Call &call) {
     if (copy.dst.type == CU_MEMCPY_OPERAND_TYPE_POINTER && copy.src.type == copy.dst.type)
       movements.push_back(movementOf(regionOf(copy.dst), regionOf(copy.src), copy.extent.width,
                                      copy.extent.height, copy.extent.depth));
+    else
+      ++LockedState()->unseenWork;
   }
-  return perform(call, movements);
+  return perform(call, movements, batchStream(call, 3));
 }
 
 void checkMovement(Call &call, const Movement &movement) {

@@ -3,6 +3,8 @@
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/guards.h"
+#include "runtime/observe/mailbox.h"
+#include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 
 #include <cstdlib>
@@ -13,13 +15,28 @@ namespace {
 Status waitFor(Call &call, Handle context, std::optional<Handle> stream) {
   const uint64_t before = LockedState()->launches.count();
   const Status status = call.forward();
-  if (status == CUDA_SUCCESS)
-    LockedState()->launches.finish(context, stream, before);
+  if (status != CUDA_SUCCESS)
+    return status;
+  LockedState()->launches.finish(context, stream ? std::optional(streamKey(*stream)) : stream,
+                                 before);
+  stream ? orderStreamDone(*stream) : orderContextDone(context);
   return status;
+}
+
+void noteEventDone(Handle event) {
+  std::optional<Marker> marker;
+  if (const LockedState state; state->events.contains(event)) {
+    marker = state->events[event];
+    state->launches.finish(marker->context, marker->stream, marker->launchesBefore);
+  }
+  if (marker || !isOwnEvent(event))
+    orderEventDone(event);
 }
 
 /// Finds a fault that no call of the program's has returned, and reads the red zones.
 void lastLook(Handle context) {
+  orderAllDone();
+  readMailboxes();
   if (session().captures != 0)
     return;
   const bool busy = !LockedState()->launches.unfinished(context).empty();
@@ -32,6 +49,7 @@ void lastLook(Handle context) {
     CUcontext popped = nullptr;
     DRIVER(cuCtxPopCurrent)(&popped);
   }
+  readMailboxes();
   checkRedZones(context);
 }
 
@@ -49,16 +67,55 @@ Status onWait(Call &call) {
   const std::optional<Word> event = arguments.find(Role::Event);
   if (!event)
     return waitFor(call, currentContextHandle(),
-                   arguments.find(Role::Stream) ? std::optional(streamKey(call.stream()))
-                                                : std::nullopt);
+                   arguments.find(Role::Stream) ? std::optional(call.stream()) : std::nullopt);
   const Status status = call.forward();
-  if (status != CUDA_SUCCESS)
-    return status;
-  const LockedState state;
-  if (const auto found = state->events.find(*event); found != state->events.end())
-    state->launches.finish(found->second.context, found->second.stream,
-                           found->second.launchesBefore);
+  if (status == CUDA_SUCCESS)
+    noteEventDone(*event);
+  if (status == CUDA_SUCCESS && arguments.api->wait == Wait::Always)
+    noteAwaited(call, *event);
   return status;
+}
+
+Status onElapsedTime(Call &call) {
+  const Status status = call.forward();
+  for (size_t index = 1; status == CUDA_SUCCESS && index <= 2; ++index)
+    noteEventDone(call.words[index]);
+  return status;
+}
+
+void noteAwaited(Call &call, Handle event) {
+  const bool recorded = LockedState()->events.contains(event);
+  if (recorded || !isOwnEvent(event) || call.isLibrary())
+    return;
+  const SiteId site = call.site();
+  const LockedState state;
+  if (const Allocation *record = state->handles.find(event); record && record->life == Life::Live)
+    state->history.unrecorded.try_emplace(event, call.name(), site, record->factsAt(event));
+}
+
+void checkUnrecorded(std::optional<Handle> event) {
+  std::vector<History::Awaited> waits;
+  std::erase_if(LockedState()->history.unrecorded, [&](const auto &entry) {
+    if (event && entry.first != *event)
+      return false;
+    waits.push_back(entry.second);
+    return true;
+  });
+  for (History::Awaited &wait : waits) {
+    wait.event.name = "a handle";
+    // Another run may take a path that records it.
+    if (Verdict verdict =
+            rules::unrecordedEvent({wait.call, wait.event, session().orderHidden.load()})) {
+      verdict->severity = Severity::Warning;
+      session().reporter.report(*verdict, wait.site, kNoSite);
+    }
+  }
+}
+
+bool isOwnEvent(Handle event) {
+  const LockedState state;
+  const Allocation *record = state->handles.find(event);
+  return record && !record->shared;
 }
 
 Status onContextWait(Call &call) {
@@ -66,12 +123,16 @@ Status onContextWait(Call &call) {
 }
 
 Status onEventRecord(Call &call) {
+  const Handle event = call.arguments().get(Role::Event);
   Marker marker{currentContextHandle(), streamKey(call.stream())};
-  if (!isCapturing(call.stream())) {
+  const bool captured = isCapturing(call.stream());
+  {
     const LockedState state;
-    marker.launchesBefore = state->launches.count();
-    state->events[call.arguments().get(Role::Event)] = marker;
+    marker.launchesBefore = captured ? 0 : state->launches.count();
+    state->events[event] = marker;
+    state->history.unrecorded.erase(event);
   }
+  orderRecord(event, call.stream());
   return call.forward();
 }
 
@@ -79,6 +140,11 @@ void noteDownload(Call &call) {
   const Handle context = currentContextHandle();
   const LockedState state;
   state->launches.finish(context, streamKey(call.stream()), state->launches.count());
+}
+
+Status onUnseenWork(Call &call) {
+  ++LockedState()->unseenWork;
+  return call.forward();
 }
 
 Status onPrimaryRetain(Call &call) {
@@ -94,10 +160,12 @@ Status onPrimaryEnd(Call &call) {
   const auto device = static_cast<int>(call.words[0]);
   const Handle context = LockedState()->primaryContexts[device];
   const bool resets = call.target.api != nullptr;
+  orderAllDone();
   if (resets && context != 0)
     lastLook(context);
   const Status status = call.forward();
   if (status == CUDA_SUCCESS && context != 0 && (resets || !isActive(device))) {
+    readMailboxes();
     const SiteId site = call.site();
     LockedState()->tearDown(context, site);
   }
@@ -110,6 +178,7 @@ Status onContextDestroy(Call &call) {
     lastLook(context);
   const Status status = call.forward();
   if (status == CUDA_SUCCESS) {
+    readMailboxes();
     const SiteId site = call.site();
     LockedState()->tearDown(context, site);
   }

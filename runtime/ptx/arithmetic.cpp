@@ -8,6 +8,10 @@ namespace {
 
 using Wide = __int128;
 
+bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
 Wide numberOf(uint64_t value, Type type) {
   value = type.widen(value);
   return type.isSigned ? Wide{static_cast<int64_t>(value)} : Wide{value};
@@ -110,6 +114,41 @@ Type typeOf(const Instruction &instruction) {
 
 bool has(const Instruction &instruction, std::string_view modifier) {
   return std::ranges::find(instruction.modifiers, modifier) != instruction.modifiers.end();
+}
+
+const Operand *addressOf(const Instruction &instruction) {
+  const auto operand = std::ranges::find_if(instruction.operands, &Operand::isAddress);
+  return operand == instruction.operands.end() ? nullptr : &*operand;
+}
+
+bool isPlainAccess(const Instruction &instruction) {
+  return isAnyOf(instruction.opcode, {"ld", "ldu", "st", "atom", "red"}) &&
+         !has(instruction, "async") && !has(instruction, "bulk") && addressOf(instruction);
+}
+
+bool isGlobalOrGeneric(const Instruction &instruction) {
+  return std::ranges::none_of(instruction.modifiers, [](std::string_view modifier) {
+    return isAnyOf(modifier.substr(0, modifier.find(':')), {"shared", "local", "const", "param"});
+  });
+}
+
+uint32_t bytesOf(const Instruction &instruction) {
+  uint32_t lanes = 1;
+  for (const std::string_view modifier : instruction.modifiers)
+    if (isAnyOf(modifier, {"v2", "v4", "v8"}))
+      lanes = modifier.back() - '0';
+  return typeOf(instruction).bits / 8 * lanes;
+}
+
+bool communicates(const Instruction &instruction) {
+  return isAnyOf(instruction.opcode, {"atom", "red", "membar", "fence"}) ||
+         std::ranges::any_of(instruction.modifiers, [](std::string_view modifier) {
+           return isAnyOf(modifier, {"volatile", "acquire", "release", "relaxed"});
+         });
+}
+
+bool leaves(const Instruction &instruction) {
+  return isAnyOf(instruction.opcode, {"bra", "brx", "call", "ret", "exit", "trap"});
 }
 
 std::optional<uint64_t> compute(const Instruction &instruction, std::span<const uint64_t> inputs) {

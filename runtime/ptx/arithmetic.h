@@ -1,4 +1,4 @@
-// What PTX's integer and predicate instructions compute, on values that are known.
+// What PTX's instructions do: what the integer ones compute, and which memory the others touch.
 #pragma once
 
 #include "runtime/ptx/module.h"
@@ -24,6 +24,18 @@ Type typeOf(std::string_view modifier);
 Type typeOf(const Instruction &instruction);
 
 bool has(const Instruction &instruction, std::string_view modifier);
+
+/// The first operand in square brackets, if there is one.
+const Operand *addressOf(const Instruction &instruction);
+/// A load, a store or an atomic of one address, as opposed to a copy or a matrix or texture fetch.
+bool isPlainAccess(const Instruction &instruction);
+bool isGlobalOrGeneric(const Instruction &instruction);
+/// How many bytes a plain access touches.
+uint32_t bytesOf(const Instruction &instruction);
+/// Whether it is a fence, or an access that expects another thread's.
+bool communicates(const Instruction &instruction);
+/// Whether the next instruction may not be the one that follows it.
+bool leaves(const Instruction &instruction);
 
 /// Nothing for an instruction, or a form of one, that is not modelled.
 std::optional<uint64_t> compute(const Instruction &instruction, std::span<const uint64_t> inputs);

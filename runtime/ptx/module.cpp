@@ -1,104 +1,23 @@
 #include "runtime/ptx/module.h"
 
 #include <algorithm>
-#include <charconv>
+
 #include <cstring>
+#include <utility>
 
 namespace cuvet::ptx {
 namespace {
 
-bool isDigit(char byte) { return byte >= '0' && byte <= '9'; }
-
-bool isWordByte(char byte) {
-  return isDigit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || byte == '_' ||
-         byte == '$' || byte == '%' || byte == '.';
-}
-
-std::optional<uint64_t> integerOf(std::string_view word) {
-  if (word.ends_with('U'))
-    word.remove_suffix(1);
-  int base = 10;
-  if (word.starts_with("0x") || word.starts_with("0X")) {
-    base = 16;
-    word.remove_prefix(2);
-  } else if (word.starts_with('0')) {
-    base = 8;
-  }
-  uint64_t value = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), value, base);
-  return error == std::errc() && end == word.end() ? std::optional(value) : std::nullopt;
-}
-
-/// Splits text into words, strings and single marks. The token at the end is empty.
-class Lexer {
-public:
-  explicit Lexer(std::string_view text) : rest(text) { take(); }
-
-  std::string_view peek() const { return token; }
-
-  std::string_view take() {
-    const std::string_view taken = token;
-    skipBlanks();
-    token = rest.substr(0, tokenLength());
-    rest.remove_prefix(token.size());
-    return taken;
-  }
-
-  bool accept(std::string_view wanted) {
-    if (token != wanted)
-      return false;
-    take();
-    return true;
-  }
-
-  uint32_t takeNumber() { return static_cast<uint32_t>(integerOf(take()).value_or(0)); }
-
-private:
-  void skipPast(std::string_view mark) {
-    const size_t found = rest.find(mark);
-    rest.remove_prefix(found == std::string_view::npos ? rest.size() : found + mark.size());
-  }
-
-  void skipBlanks() {
-    while (!rest.empty()) {
-      if (rest.starts_with("//"))
-        skipPast("\n");
-      else if (rest.starts_with("/*"))
-        skipPast("*/");
-      else if (static_cast<unsigned char>(rest.front()) <= ' ')
-        rest.remove_prefix(1);
-      else
-        return;
-    }
-  }
-
-  size_t tokenLength() const {
-    if (rest.starts_with('"'))
-      return std::min(rest.find('"', 1), rest.size() - 1) + 1;
-    size_t length = 0;
-    while (length < rest.size()) {
-      if (isWordByte(rest[length]))
-        ++length;
-      else if (rest.substr(length).starts_with("::"))
-        length += 2;
-      else
-        break;
-    }
-    return std::max<size_t>(length, 1);
-  }
-
-  std::string_view rest;
-  std::string_view token;
-};
-
 class EntryReader {
 public:
-  explicit EntryReader(std::string_view text) : lexer(text) {}
+  explicit EntryReader(std::string_view text) : text(text), lexer(text) {}
 
   std::optional<Entry> read(size_t limit) {
     if (!readHead())
       return std::nullopt;
-    for (int depth = 1; depth > 0 && entry.body.size() < limit && !lexer.peek().empty();) {
+    const char *begin = lexer.since(text.data()).end();
+    int depth = 1;
+    while (depth > 0 && entry.body.size() < limit && !lexer.peek().empty()) {
       if (lexer.accept("{"))
         ++depth;
       else if (lexer.accept("}"))
@@ -106,10 +25,12 @@ public:
       else if (lexer.accept(".loc"))
         readLocation();
       else if (lexer.peek().starts_with('.'))
-        skipDirective();
+        readDirective();
       else if (!readStatement())
         break;
     }
+    if (depth == 0)
+      entry.code = {begin, lexer.since(begin).end() - 1};
     return std::move(entry);
   }
 
@@ -154,9 +75,9 @@ private:
     }
   }
 
-  void skipDirective() {
-    while (!lexer.peek().empty() && lexer.take() != ";") {
-    }
+  void readDirective() {
+    if (const Declaration variable = readDeclaration(lexer); !variable.name.empty())
+      entry.variables[intern(variable.name)] = variable;
   }
 
   Term readTerm() {
@@ -174,6 +95,7 @@ private:
 
   Operand readOperand() {
     Operand operand{.isAddress = lexer.peek() == "["};
+    const char *begin = lexer.peek().data();
     int depth = 0;
     const auto opens = [&] { return lexer.accept("[") || lexer.accept("{") || lexer.accept("("); };
     const auto closes = [&] { return lexer.accept("]") || lexer.accept("}") || lexer.accept(")"); };
@@ -190,11 +112,13 @@ private:
         operand.terms.push_back(readTerm());
       }
     }
+    operand.text = lexer.since(begin);
     return operand;
   }
 
   bool readStatement() {
     Instruction instruction{.source = source};
+    const char *begin = lexer.peek().data();
     if (lexer.accept("@"))
       instruction.guard = readTerm();
     std::string_view word = lexer.take();
@@ -202,6 +126,7 @@ private:
       const auto [label, added] = entry.labels.try_emplace(intern(word), entry.body.size());
       if (!added)
         label->second.reset();
+      labelled = true;
       return true;
     }
     instruction.opcode = word.substr(0, word.find('.'));
@@ -213,15 +138,19 @@ private:
       instruction.operands.push_back(readOperand());
       lexer.accept(",");
     }
+    instruction.text = lexer.since(begin);
+    instruction.labelled = std::exchange(labelled, false);
     if (!unreadable)
       entry.body.push_back(std::move(instruction));
     return !unreadable;
   }
 
+  std::string_view text;
   Lexer lexer;
   Entry entry;
   std::unordered_map<std::string_view, NameId> ids;
   SourceLine source;
+  bool labelled = false;
   bool unreadable = false;
 };
 
@@ -266,6 +195,12 @@ std::optional<Entry> Module::read(std::string_view name, size_t limit) const {
     if (dynamicShared.contains(entry->names[id]))
       entry->dynamicShared.push_back(id);
   return entry;
+}
+
+const Outline &Module::outline() { return outlined ? *outlined : outlined.emplace(text); }
+
+std::optional<Entry> readFunction(const Declaration &function) {
+  return EntryReader(function.text).read(SIZE_MAX);
 }
 
 std::string_view Module::fileName(uint32_t index) const {

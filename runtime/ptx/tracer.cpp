@@ -39,25 +39,6 @@ const Value *pointerOf(const Value &left, const Value &right) {
   return rank(pointer) == 1 && !(left.bits && right.bits) ? nullptr : &pointer;
 }
 
-bool inSpace(const Instruction &instruction, std::string_view space) {
-  return std::ranges::any_of(instruction.modifiers, [&](std::string_view modifier) {
-    return modifier.starts_with(space);
-  });
-}
-
-bool isGlobalOrGeneric(const Instruction &instruction) {
-  return std::ranges::none_of(std::array{"shared", "local", "const", "param"},
-                              [&](const char *space) { return inSpace(instruction, space); });
-}
-
-uint32_t lanesOf(const Instruction &instruction) {
-  if (has(instruction, "v2"))
-    return 2;
-  if (has(instruction, "v4"))
-    return 4;
-  return has(instruction, "v8") ? 8 : 1;
-}
-
 class Tracer {
 public:
   Tracer(const Entry &entry, const Thread &thread)
@@ -72,7 +53,7 @@ public:
 
   Trace run() {
     std::optional<size_t> next = 0;
-    for (size_t steps = 0; steps < kTraceSteps && next && *next < entry.body.size(); ++steps)
+    for (; steps < kTraceSteps && next && *next < entry.body.size(); ++steps)
       next = step(*next);
     return std::move(result);
   }
@@ -129,24 +110,42 @@ private:
     const std::optional<uint64_t> runs = instruction.guard ? valueOf(*instruction.guard).bits : 1;
     if (runs && (*runs & 1) == 0)
       return index + 1;
+    if (opcode == "bra" && (!runs || steps > kTraceSteps / 2) && passOverLoop(index))
+      return index + 1;
     if (opcode == "bra")
       return runs ? targetOf(instruction) : std::nullopt;
-    if (opcode == "ret" || opcode == "exit" || opcode == "trap" || opcode == "brx" ||
-        (opcode == "call" && !callsPrintf(instruction)))
+    if (leaves(instruction) && !callsPrintf(instruction))
       return std::nullopt;
 
-    const bool plain = !has(instruction, "async") && !has(instruction, "bulk");
-    const bool loads = opcode == "ld" || opcode == "ldu";
-    if (runs && plain && (loads || opcode == "st" || opcode == "atom" || opcode == "red")) {
-      access(instruction, loads);
+    if (runs && isPlainAccess(instruction)) {
+      access(instruction, opcode == "ld" || opcode == "ldu");
       return index + 1;
     }
     // After a barrier, or a write that is not followed here, memory may hold anything.
     if (opcode.starts_with("bar") || opcode.ends_with("bar") || opcode == "fence" ||
-        std::ranges::any_of(instruction.operands, &Operand::isAddress))
+        addressOf(instruction))
       memoryKnown = false;
     assign(instruction, runs ? evaluate(instruction) : Value());
     return index + 1;
+  }
+
+  /// Forgets what a loop assigns, if its only way out is past this branch at its end. One that
+  /// waits for another thread orders what follows it, and is not passed over.
+  bool passOverLoop(size_t end) {
+    const std::optional<size_t> begin = targetOf(entry.body[end]);
+    if (!begin || *begin > end || !entry.body[end].guard)
+      return false;
+    const auto loop = std::span(entry.body).subspan(*begin, end - *begin);
+    for (const Instruction &instruction : loop) {
+      const size_t next =
+          instruction.opcode == "bra" ? targetOf(instruction).value_or(SIZE_MAX) : SIZE_MAX;
+      if (communicates(instruction) || (leaves(instruction) && (next < *begin || next > end)))
+        return false;
+    }
+    for (const Instruction &instruction : loop)
+      assign(instruction, {});
+    memoryKnown = false;
+    return true;
   }
 
   std::optional<size_t> targetOf(const Instruction &instruction) const {
@@ -210,10 +209,9 @@ private:
   }
 
   void access(const Instruction &instruction, bool loads) {
-    const auto operand = std::ranges::find_if(instruction.operands, &Operand::isAddress);
     const Type type = typeOf(instruction);
-    const Value address = operand == instruction.operands.end() ? Value() : valueOf(*operand);
-    const uint32_t bytes = type.bits / 8 * lanesOf(instruction);
+    const Value address = valueOf(*addressOf(instruction));
+    const uint32_t bytes = bytesOf(instruction);
     const bool global = isGlobalOrGeneric(instruction) && address.base == Base::Number;
     if (address.base == Base::DynamicShared && address.bits) {
       const int64_t end = int64_t{static_cast<int32_t>(*address.bits)} + bytes;
@@ -225,9 +223,7 @@ private:
       result.accesses.push_back({address.origin, address.bits, bytes, !loads, instruction.source});
     }
 
-    // A volatile or ordered load expects another thread's write.
-    if (has(instruction, "volatile") || has(instruction, "acquire") ||
-        has(instruction, "relaxed") || instruction.opcode == "atom")
+    if (communicates(instruction))
       memoryKnown = false;
     if (!loads && global && (!address.bits || readMemory(*address.bits, 1)))
       memoryKnown = false;
@@ -267,6 +263,7 @@ private:
   const Entry &entry;
   const Thread &thread;
   std::vector<Value> values;
+  size_t steps = 0;
   bool memoryKnown = true;
   Trace result;
 };

@@ -17,12 +17,6 @@ namespace cuvet::ptx {
 
 using Extent = std::array<uint32_t, 3>;
 
-/// Where a parameter lies among a launch's argument bytes.
-struct Parameter {
-  size_t offset = 0;
-  size_t bytes = 0;
-};
-
 struct Thread {
   Extent grid{1, 1, 1};
   Extent block{1, 1, 1};

@@ -41,6 +41,7 @@ struct Allocation {
   Address variable = 0; ///< Where the program had the result stored.
   Handle context = 0;
   int device = 0;
+  bool shared = false; ///< Of an event: other processes may record it.
 
   SiteId freed = kNoSite;
   Life life = Life::Live;
@@ -52,6 +53,9 @@ struct Allocation {
   bool overrunReported = false;
   SiteId lastLaunch = kNoSite; ///< The latest to be given a pointer into it.
   std::shared_ptr<const Kernel> lastKernel;
+
+  /// Nothing has written to it, for as long as `State::unseenWork` keeps this value.
+  std::optional<uint64_t> blankUntil;
 
   uint64_t serial = 0; ///< Tells it from other records that have had this address.
 

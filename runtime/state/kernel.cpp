@@ -17,18 +17,29 @@ Image::Image(const void *image) {
     copy = bytes;
 }
 
+Image::Form &Image::formFor(unsigned architecture, size_t mostBytes) {
+  Form &form = forms[architecture];
+  if (form.module)
+    return form;
+  const std::optional<ptx::Code> code =
+      ptx::choosePtx(ptx::readImage(wrapper ? ptx::bytesOf(wrapper) : copy), architecture);
+  if (std::optional<std::string> text =
+          code && code->unpackedBytes <= mostBytes ? ptx::unpack(*code) : std::nullopt)
+    form.module = std::make_unique<ptx::Module>(std::move(*text));
+  return form;
+}
+
+const ptx::Outline *Image::outline(unsigned architecture) {
+  const std::scoped_lock lock(mutex);
+  const Form &form = formFor(architecture, SIZE_MAX);
+  return form.module ? &form.module->outline() : nullptr;
+}
+
 Image::Source Image::source(const std::string &kernel, unsigned architecture, size_t mostBytes) {
   const std::scoped_lock lock(mutex);
-  Form &form = forms[architecture];
-  if (!form.module) {
-    const std::optional<ptx::Code> code =
-        ptx::choosePtx(ptx::readImage(wrapper ? ptx::bytesOf(wrapper) : copy), architecture);
-    std::optional<std::string> text =
-        code && code->unpackedBytes <= mostBytes ? ptx::unpack(*code) : std::nullopt;
-    if (!text)
-      return {};
-    form.module = std::make_unique<ptx::Module>(std::move(*text));
-  }
+  Form &form = formFor(architecture, mostBytes);
+  if (!form.module)
+    return {};
   const auto [found, added] = form.entries.try_emplace(kernel);
   std::optional<ptx::Entry> &entry = found->second;
   if (added)

@@ -32,6 +32,9 @@ public:
   /// `mostBytes`. It lives as long as the image does.
   Source source(const std::string &kernel, unsigned architecture, size_t mostBytes);
 
+  /// The whole of that PTX, however long.
+  const ptx::Outline *outline(unsigned architecture);
+
   /// The driver has dropped the code, and the library that held it may be about to go.
   void unload();
 
@@ -40,6 +43,9 @@ private:
     std::unique_ptr<ptx::Module> module;
     std::map<std::string, std::optional<ptx::Entry>> entries;
   };
+
+  /// Its module is null if there is no PTX.
+  Form &formFor(unsigned architecture, size_t mostBytes);
 
   std::mutex mutex;
   const void *wrapper = nullptr;
@@ -67,6 +73,9 @@ struct Kernel {
   bool described = false;
   std::optional<std::vector<ptx::Parameter>> parameters; ///< Older drivers do not tell.
   bool hasPtx = true;                                    ///< Until it is looked for.
+
+  bool ranInstrumented = false;
+  bool ranUnchanged = false; ///< Under --deep.
 
   /// The finding, if any, for each kind of launch that has been traced.
   std::unordered_map<uint64_t, std::optional<uint32_t>> traced;

@@ -25,10 +25,10 @@ constexpr uint64_t costOf(uint64_t bytes, uint32_t zoneBytes) {
 
 uint32_t RedZoneBudget::grant(uint64_t bytes, SiteId site) {
   uint32_t &count = granted[site];
-  if (bytes == 0 || bytes >> 62 != 0 || count == kMostPerSite || zones == kMostZones)
+  if (bytes == 0 || bytes >> 62 != 0 || count == limits.perSite || zones == limits.zones)
     return 0;
   const auto zoneBytes = static_cast<uint32_t>(roundUp(bytes + kSmallestZone, kAlignment) - bytes);
-  if (spent + costOf(bytes, zoneBytes) > kMostBytes)
+  if (spent + costOf(bytes, zoneBytes) > limits.bytes)
     return 0;
   ++count;
   ++zones;

@@ -1,7 +1,7 @@
 // How much device memory the runtime's guards may cost: red zones, and freed memory held back.
 //
 // The driver takes memory from the device in 2 MiB chunks, so both are counted in those. Together
-// they stay under 64 MiB.
+// they stay under 64 MiB, unless --deep raises the limits.
 #pragma once
 
 #include "runtime/state/allocation_map.h"
@@ -16,17 +16,19 @@ constexpr uint64_t kChunkBytes = uint64_t{2} << 20;
 
 class RedZoneBudget {
 public:
-  static constexpr uint64_t kMostBytes = uint64_t{32} << 20;
-  static constexpr uint32_t kMostZones = 1024;
-  /// Filling and reading a zone costs more than the allocation does, so a loop has only its first
-  /// rounds guarded.
-  static constexpr uint32_t kMostPerSite = 64;
+  struct Limits {
+    uint64_t bytes = uint64_t{32} << 20;
+    uint32_t zones = 1024;
+    /// Filling and reading a zone costs more than the allocation does, so a loop has only its first
+    /// rounds guarded.
+    uint32_t perSite = 64;
+  } limits;
 
   /// The size of the zone for a new allocation, or zero where it gets none.
   uint32_t grant(uint64_t bytes, SiteId site);
   void refund(uint64_t bytes, uint32_t zoneBytes);
   /// Gives no more zones to allocations from this site.
-  void exempt(SiteId site) { granted[site] = kMostPerSite; }
+  void exempt(SiteId site) { granted[site] = limits.perSite; }
   bool knows(SiteId site) const { return granted.contains(site); }
 
 private:
@@ -34,6 +36,8 @@ private:
   uint64_t spent = 0;
   uint32_t zones = 0;
 };
+
+constexpr RedZoneBudget::Limits kDeepLimits{uint64_t{512} << 20, 8192, 8192};
 
 class Quarantine {
 public:

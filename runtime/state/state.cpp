@@ -14,11 +14,15 @@ void State::release(Allocation &allocation, SiteId site) {
   allocation.launchesBeforeRelease = launches.count();
   if (allocation.space != Space::Handle) {
     ++releases;
+    history.uses.erase(allocation.serial);
     uploads.overwrite(allocation.base, allocation.bytes);
   }
+  guardChanges += allocation.redZoneBytes != 0;
   redZones.refund(allocation.bytes, allocation.redZoneBytes);
-  if (allocation.family == Family::Event)
+  if (allocation.family == Family::Event) {
     events.erase(allocation.base);
+    history.order.forget(allocation.base);
+  }
   mapOf(allocation.family).release(allocation, site);
 }
 
@@ -44,6 +48,7 @@ void State::tearDown(Handle context, SiteId site) {
   }
   launches.finish(context, std::nullopt, launches.count());
   contexts.erase(context);
+  deep.erase(context);
 }
 
 void State::unloadModule(Handle module) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "runtime/state/allocation_map.h"
+#include "runtime/state/clones.h"
+#include "runtime/state/history.h"
 #include "runtime/state/kernel.h"
 #include "runtime/state/launch_log.h"
 #include "runtime/state/quarantine.h"
@@ -17,6 +19,7 @@ struct Context {
   Handle handle = 0;
   int device = 0;
   unsigned architecture = 0;
+  int multiprocessors = 0;
   bool pageableAccess = false;
   bool faulted = false;
   Handle guardStream = 0; ///< The runtime's own, for red zones.
@@ -49,6 +52,7 @@ struct Movement {
 struct Graph {
   std::vector<LaunchRecord> launches;
   std::vector<Movement> movements;
+  bool orders = false; ///< It has nodes that order other work: events, callbacks, semaphores.
 };
 
 /// A graph's node as part of one launch of that graph.
@@ -72,11 +76,15 @@ struct State {
   StackDepot stacks;
   LaunchLog launches;
   Uploads uploads;
+  History history;
   Quarantine quarantine;
   RedZoneBudget redZones;
   uint64_t releases = 0;
+  uint64_t guardChanges = 0; ///< Grows when a red zone or a block in quarantine comes or goes.
+  uint64_t unseenWork = 0;   ///< Grows with any work that may write anywhere.
 
   std::unordered_map<Handle, Context> contexts;
+  std::unordered_map<Handle, DeepContext> deep;
   std::unordered_map<int, Handle> primaryContexts;
   std::set<std::pair<int, int>> peers; ///< The first device may reach the second.
   std::unordered_map<Handle, std::shared_ptr<Image>> images;

@@ -1,0 +1,138 @@
+#include "runtime/observe/clones.h"
+
+#include "checks/wording.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/guards.h"
+#include "runtime/observe/mailbox.h"
+#include "runtime/observe/session.h"
+#include "runtime/observe/shadow.h"
+
+#include <chrono>
+
+namespace cuvet::runtime {
+namespace {
+
+constexpr std::string_view kNoPtx = "there is no PTX for this device; nvcc embeds it with "
+                                    "-arch=sm_NN, but not with -arch=native or "
+                                    "-rdc";
+
+/// Gives the compiler's complaint, or an empty string.
+std::string compile(const Clone &clone, bool capped, CUmodule &module) {
+  std::array<char, 300> log{};
+  std::vector<CUjit_option> options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  std::vector<void *> values{log.data(), at<void>(log.size() - 1)};
+  if (clone.code.debug) {
+    options.push_back(CU_JIT_OPTIMIZATION_LEVEL);
+    values.push_back(nullptr);
+  }
+  if (capped) {
+    // Registers are given out eight at a time.
+    int registers = 0;
+    DRIVER(cuFuncGetAttribute)(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS,
+                               at<CUfunc_st>(clone.original));
+    options.push_back(CU_JIT_MAX_REGISTERS);
+    values.push_back(at<void>(std::clamp((registers + 7) / 8 * 8, 32, 255)));
+  }
+  const auto start = std::chrono::steady_clock::now();
+  const CUresult status = DRIVER(cuModuleLoadDataEx)(&module, clone.code.text.c_str(),
+                                                     options.size(), options.data(), values.data());
+  LockedState().tally().compileMicroseconds +=
+      (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
+  if (status == CUDA_SUCCESS)
+    return {};
+  const std::string_view text = log.data();
+  return cat("the driver does not compile the instrumented PTX (error ", static_cast<int>(status),
+             text.empty() ? "" : ": ", text.substr(0, text.find('\n')), ")");
+}
+
+/// Ties the copy to the original's variables, and to the runtime's memory.
+bool link(Clone &clone, CUmodule module, const Context &context) {
+  CUmodule original = nullptr;
+  DRIVER(cuFuncGetModule)(&original, at<CUfunc_st>(clone.original));
+  bool found = true;
+  const auto find = [&](CUmodule owner, const std::string &name, size_t *bytes = nullptr) {
+    CUdeviceptr address = 0;
+    found &= DRIVER(cuModuleGetGlobal)(&address, bytes, owner, name.c_str()) == CUDA_SUCCESS;
+    return address;
+  };
+  std::vector<uint64_t> table(ptx::FirstVariableSlot);
+  table[ptx::MailboxSlot] = openMailbox(context.handle);
+  table[ptx::ShadowSlot] = clone.code.usesShadow ? openShadow(context.handle) : 1;
+  table[ptx::ModuleSlot] = clone.id;
+  table[ptx::SpareSlot] = find(module, ptx::kSpareName) + ptx::Group::kReach;
+  for (const std::string &name : clone.code.variables)
+    table.push_back(find(original, name));
+  for (const std::string &name : clone.code.constants) {
+    Clone::Constant &constant = clone.constants.emplace_back();
+    constant.original = find(original, name);
+    constant.copy = find(module, name, &constant.bytes);
+  }
+  const Address place = find(module, ptx::kTableName);
+  CUstream stream = guardStream(context.handle);
+  CUfunction function = nullptr;
+  found =
+      found && std::ranges::count(table, 0) == 0 &&
+      DRIVER(cuModuleGetFunction)(&function, module, clone.kernel->name.c_str()) == CUDA_SUCCESS &&
+      DRIVER(cuMemcpyHtoDAsync)(place, table.data(), std::span(table).size_bytes(), stream) ==
+          CUDA_SUCCESS &&
+      DRIVER(cuStreamSynchronize)(stream) == CUDA_SUCCESS;
+  clone.function = addressOf(function);
+  return found;
+}
+
+/// Gives the reason why it could not, or an empty string.
+std::string build(Clone &clone, const CloneKey &key, const Context &context) {
+  const Kernel &kernel = *key.kernel;
+  const ptx::Outline *outline =
+      kernel.image ? kernel.image->outline(context.architecture) : nullptr;
+  if (!outline)
+    return std::string(kNoPtx);
+  auto code = ptx::instrument(*outline, kernel.name, kernel.parameters.value(), key.lenient);
+  if (const auto *reason = std::get_if<std::string>(&code))
+    return *reason;
+  clone.code = std::get<ptx::Instrumented>(std::move(code));
+
+  CUfunction original = at<CUfunc_st>(kernel.handle);
+  if (kernel.isLibraryKernel)
+    DRIVER(cuKernelGetFunction)(&original, at<CUkern_st>(kernel.handle));
+  clone.original = addressOf(original);
+  CUmodule module = nullptr;
+  if (std::string complaint = compile(clone, key.capped, module); !complaint.empty())
+    return complaint;
+  clone.code.text = std::string();
+  if (link(clone, module, context))
+    return {};
+  DRIVER(cuModuleUnload)(module);
+  return "its variables, or memory for the checks, could not be had";
+}
+
+} // namespace
+
+std::shared_ptr<const Clone> cloneOf(const CloneKey &key, const Context &context) {
+  static constinit std::atomic<uint32_t> ids = 0;
+  if (const LockedState state; state->deep[context.handle].clones.contains(key))
+    return state->deep[context.handle].clones[key];
+  if (session().captures != 0) {
+    noteUnchanged(*key.kernel, "nothing can be compiled while a stream is being captured");
+    return nullptr;
+  }
+  auto clone = std::make_shared<Clone>(Clone{.kernel = key.kernel, .id = ++ids});
+  if (const std::string reason = build(*clone, key, context); !reason.empty()) {
+    noteUnchanged(*key.kernel, reason);
+    clone.reset();
+  }
+  return LockedState()->deep[context.handle].clones.try_emplace(key, clone).first->second;
+}
+
+void noteUnchanged(Kernel &kernel, std::string_view reason) {
+  {
+    const LockedState state;
+    if (std::exchange(kernel.ranUnchanged, true))
+      return;
+    ++state.tally().unchangedKernels;
+    state.tally().kernelsWithoutPtx += reason == kNoPtx;
+  }
+  session().reporter.gap(std::string(reason), kernel.shortName());
+}
+
+} // namespace cuvet::runtime

@@ -1,0 +1,171 @@
+#include "runtime/observe/deep_launch.h"
+
+#include "runtime/observe/clones.h"
+#include "runtime/observe/device_fault.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/kernel_arguments.h"
+#include "runtime/observe/session.h"
+#include "runtime/observe/shadow.h"
+#include "runtime/observe/waits.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace cuvet::runtime {
+namespace {
+
+struct Bounds {
+  Address start = 0;
+  uint64_t bytes = UINT64_MAX;
+  bool doubtful = false;
+};
+
+Bounds boundsOf(State &state, Address pointer) {
+  const Allocation *allocation = state.memory.find(pointer);
+  if (!allocation || !allocation->factsAt(pointer).extent ||
+      (allocation->life == Life::Freed && !allocation->quarantined))
+    return {};
+  // Where buffers touch, the start of one is also the end of another, or a third less its length.
+  const bool touches = state.memory.find(allocation->base - 1) ||
+                       state.memory.find(allocation->base + allocation->bytes);
+  return {allocation->base, allocation->quarantined ? 0 : allocation->bytes,
+          pointer != allocation->base || touches};
+}
+
+/// The words of the extra parameter, and which pointers are in doubt.
+std::vector<uint64_t> windowsOf(const Clone &clone, CheckedLaunch &checked) {
+  std::vector<uint64_t> words(ptx::kWordsBeforeWindows);
+  const LockedState state;
+  for (const ptx::Window &window : clone.code.windows) {
+    Address pointer = 0;
+    if (window.argumentOffset + sizeof pointer <= checked.launch.arguments.size())
+      std::memcpy(&pointer, &checked.launch.arguments[window.argumentOffset], sizeof pointer);
+    const Bounds bounds = boundsOf(*state, pointer);
+    words.push_back(bounds.start);
+    words.push_back(bounds.bytes < window.bytes ? 0 : bounds.bytes - window.bytes + 1);
+    if (bounds.doubtful)
+      checked.doubtful.push_back(window.argumentOffset);
+  }
+  return words;
+}
+
+/// What the program has set on its kernel, the copy needs too.
+void copyAttributes(const Clone &clone) {
+  for (const CUfunction_attribute attribute :
+       {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+        CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH}) {
+    int wanted = 0;
+    int given = 0;
+    DRIVER(cuFuncGetAttribute)(&wanted, attribute, at<CUfunc_st>(clone.original));
+    DRIVER(cuFuncGetAttribute)(&given, attribute, at<CUfunc_st>(clone.function));
+    if (wanted != given)
+      DRIVER(cuFuncSetAttribute)(at<CUfunc_st>(clone.function), attribute, wanted);
+  }
+}
+
+uint64_t residentBlocks(Handle function, const LaunchShape &shape, const Context &context) {
+  int blocks = 0;
+  DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(
+      &blocks, at<CUfunc_st>(function),
+      static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]), shape.sharedBytes);
+  return static_cast<uint64_t>(blocks) * context.multiprocessors;
+}
+
+int localBytes(Handle function) {
+  int bytes = 0;
+  DRIVER(cuFuncGetAttribute)(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, at<CUfunc_st>(function));
+  return bytes;
+}
+
+/// The checks take registers, so fewer blocks may be resident. A copy that is held to the
+/// original's registers is used if it spills next to nothing, if a block would not fit otherwise,
+/// or if the grid was resident all at once, which it may depend on.
+std::shared_ptr<const Clone> withEnoughRoom(const std::shared_ptr<const Clone> &clone, CloneKey key,
+                                            const LaunchShape &shape, const Context &context) {
+  constexpr int kHarmlessSpill = 16;
+  copyAttributes(*clone);
+  const uint64_t blocks = uint64_t{shape.grid[0]} * shape.grid[1] * shape.grid[2];
+  const uint64_t wanted = std::min(residentBlocks(clone->original, shape, context), blocks);
+  const uint64_t resident = residentBlocks(clone->function, shape, context);
+  if (resident >= wanted)
+    return clone;
+  const bool needed = resident == 0 || wanted == blocks;
+  key.capped = true;
+  if (std::shared_ptr<const Clone> capped = cloneOf(key, context)) {
+    copyAttributes(*capped);
+    if (residentBlocks(capped->function, shape, context) >= wanted &&
+        (needed || localBytes(capped->function) <= localBytes(clone->function) + kHarmlessSpill))
+      return capped;
+  }
+  if (needed)
+    noteUnchanged(*key.kernel, "the checks need more registers than the launch leaves");
+  return needed ? nullptr : clone;
+}
+
+} // namespace
+
+std::shared_ptr<const Clone> launchClone(Call &call, LaunchSlots slots, const LaunchRecord &launch,
+                                         Handle stream) {
+  const Context context = currentContext();
+  CloneKey key{launch.kernel};
+  CheckedLaunch checked{.clone = cloneOf(key, context), .launch = launch};
+  if (!checked.clone)
+    return nullptr;
+  std::vector<uint64_t> windows = windowsOf(*checked.clone, checked);
+  key.lenient = !checked.doubtful.empty();
+  std::shared_ptr<const Clone> clone = cloneOf(key, context);
+  clone = clone ? withEnoughRoom(clone, key, launch.shape, context) : nullptr;
+  if (!clone)
+    return nullptr;
+
+  checkAtExit();
+  if (clone->code.usesShadow)
+    updateShadow(context.handle, stream);
+  for (const Clone::Constant &constant : clone->constants)
+    if (DRIVER(cuMemcpyDtoDAsync)(constant.copy, constant.original, constant.bytes,
+                                  at<CUstream_st>(stream)) != CUDA_SUCCESS) {
+      noteUnchanged(*launch.kernel, "its constants could not be copied");
+      return nullptr;
+    }
+  {
+    const LockedState state;
+    DeepContext &deep = state->deep[context.handle];
+    checked.clone = clone;
+    checked.serial = windows.front() = ++deep.serials;
+    checked.launch.number = state->launches.count();
+    if (deep.launches.size() == DeepContext::kRememberedLaunches)
+      deep.launches.pop_front();
+    deep.launches.push_back(std::move(checked));
+  }
+
+  std::vector<const void *> array;
+  for (const ptx::Parameter &parameter : launch.kernel->parameters.value())
+    array.push_back(launch.arguments.data() + parameter.offset);
+  array.push_back(windows.data());
+  const Words given = call.words;
+  call.words[slots.function] = clone->function;
+  call.words[slots.arguments] = addressOf(array.data());
+  call.words[slots.arguments + 1] = 0;
+  const Status status = call.forward();
+  call.words = given;
+  if (status != CUDA_SUCCESS && !isSticky(status))
+    return nullptr;
+  const LockedState state;
+  state.tally().instrumentedKernels += !std::exchange(launch.kernel->ranInstrumented, true);
+  return clone;
+}
+
+void markCloneExplained(const LaunchRecord &launch) {
+  const LockedState state;
+  auto &launches = state->deep[launch.context].launches;
+  const auto latest =
+      std::find_if(launches.rbegin(), launches.rend(),
+                   [&](const CheckedLaunch &other) { return other.launch.site == launch.site; });
+  if (latest != launches.rend())
+    latest->launch.explained = true;
+}
+
+} // namespace cuvet::runtime

@@ -1,0 +1,324 @@
+#include "runtime/observe/ordering.h"
+
+#include "checks/wording.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/kernel_arguments.h"
+#include "runtime/observe/session.h"
+#include "runtime/observe/waits.h"
+#include "runtime/observe/watches.h"
+#include "runtime/ptx/arithmetic.h"
+
+#include <algorithm>
+
+namespace cuvet::runtime {
+namespace {
+
+/// Tracing is slow beside a launch.
+constexpr uint32_t kMostLooks = 16;
+
+using Kind = HappensBefore::Kind;
+using Lane = HappensBefore::Stream;
+
+bool follows(Handle stream = 0) {
+  Session &current = session();
+  if (stream == addressOf(CU_STREAM_PER_THREAD) && !current.followsOrder)
+    current.followsOrder = true;
+  return current.followsOrder && !current.orderHidden;
+}
+
+/// Nothing for a stream that was not seen to be created.
+std::optional<Lane> laneOf(State &state, Handle stream, Handle context) {
+  const auto declare = [&](Lane lane, Kind kind, Handle owner) {
+    state.history.order.declare(lane, kind, owner);
+    return lane;
+  };
+  if (stream == addressOf(CU_STREAM_LEGACY))
+    return declare(context, Kind::Legacy, context);
+  if (stream == addressOf(CU_STREAM_PER_THREAD))
+    return declare(mix(streamKey(stream), context), Kind::Blocking, context);
+  const Allocation *record = state.handles.find(stream);
+  return record && record->life == Life::Live ? std::optional(stream) : std::nullopt;
+}
+
+/// Does something to the order, and lifts the watches that have ended.
+template <class Change> void change(Change apply) {
+  const LockedState state;
+  apply(state->history.order, *state);
+  endWatches(*state);
+}
+
+/// The same for one stream. Where that is not known, neither is what it orders.
+template <class Change> void changeStream(Handle stream, Change apply) {
+  if (!follows(stream) || isCapturing(stream))
+    return;
+  const Handle context = currentContextHandle();
+  change([&](HappensBefore &order, State &state) {
+    if (const std::optional<Lane> lane = laneOf(state, stream, context))
+      apply(order, *lane);
+    else
+      order.syncDevice();
+  });
+}
+
+void compare(Call &call, const Work &earlier, const Work &later) {
+  const std::vector<Range> first = touchesOf(earlier);
+  for (const Range &second : first.empty() ? first : touchesOf(later))
+    for (const Range &touch : first)
+      if ((touch.written || second.written) && overlap(touch, second)) {
+        reportOverlap(call, earlier, touch, &later, second);
+        return;
+      }
+}
+
+/// Adds the work to an allocation's uses, and those that it is not ordered with to `rivals`.
+void addUse(History &history, const Allocation &allocation, const std::shared_ptr<const Work> &work,
+            std::vector<std::shared_ptr<const Work>> &rivals) {
+  auto &uses = history.uses[allocation.serial];
+  if (!uses.empty() && uses.back() == work)
+    return;
+  for (const std::shared_ptr<const Work> &use : uses)
+    if (!history.order.precedes(use->stamp, work->stamp.stream) &&
+        std::ranges::find(rivals, use) == rivals.end() &&
+        ((!use->launch.kernel && !work->launch.kernel) ||
+         history.looks[mix(mix(0, use->launch.site), work->launch.site)]++ < kMostLooks))
+      rivals.push_back(use);
+  if (uses.size() == History::kUsesKept)
+    uses.erase(uses.begin());
+  uses.push_back(work);
+}
+
+void enqueue(Call &call, Work given) {
+  const Handle context = currentContextHandle();
+  const auto work = std::make_shared<Work>(std::move(given));
+  std::vector<std::shared_ptr<const Work>> rivals;
+  bool onHost = false;
+  {
+    const LockedState state;
+    const std::optional<Lane> lane = laneOf(*state, work->stream, context);
+    if (!lane)
+      return;
+    work->stamp = state->history.order.enqueue(*lane);
+    const auto use = [&](Address address) {
+      if (const Allocation *allocation = state->memory.find(address);
+          allocation && allocation->life == Life::Live) {
+        addUse(state->history, *allocation, work, rivals);
+        onHost |= allocation->space != Space::Device;
+      }
+    };
+    for (const Range &touch : work->touches)
+      use(touch.begin);
+    forEachWord(work->launch.arguments, [&](size_t, Word word) { use(word); });
+  }
+  for (const std::shared_ptr<const Work> &rival : rivals)
+    compare(call, *rival, *work);
+  if (onHost && session().options.deep)
+    watch(work);
+}
+
+/// Of rows with gaps between them, only the first and the last.
+void addRanges(Work &work, const Movement &movement, const Buffer &buffer, bool written) {
+  const uint64_t pitch = buffer.pitch.value_or(0);
+  const Address end = buffer.address + buffer.start + (movement.rows - 1) * pitch + movement.width;
+  // The start of a 3D copy is moved on so as to keep its end exact.
+  const bool packed = pitch == movement.width && buffer.start == 0;
+  if (buffer.side == Side::Array)
+    return;
+  work.touches.push_back({packed ? buffer.address : end - movement.width, end, written});
+  if (!packed && movement.rows > 1 && buffer.start == 0)
+    work.touches.push_back({buffer.address, buffer.address + movement.width, written});
+}
+
+Touch touchOf(const Work &work, const Range &range, Inspector &inspector) {
+  Touch touch{.by = work.releases ? Touch::By::QueuedFree : Touch::By::Copy,
+              .name = work.call,
+              .stream = inspector.keep(cat("stream ", hex(work.stream))),
+              .written = range.written,
+              .site = work.launch.site};
+  if (work.launch.kernel) {
+    touch.by = Touch::By::Kernel;
+    touch.name = inspector.keep(work.launch.kernel->shortName());
+  }
+  if (work.stream == addressOf(CU_STREAM_LEGACY))
+    touch.stream = "the default stream";
+  else if (work.stream == addressOf(CU_STREAM_PER_THREAD))
+    touch.stream = "a per-thread stream";
+  return touch;
+}
+
+bool isPageable(const Buffer &buffer) {
+  return buffer.side != Side::Array && buffer.side != Side::Device && !allocationAt(buffer.address);
+}
+
+bool isOnDevice(const Buffer &buffer) {
+  const std::optional<Allocation> record = allocationAt(buffer.address);
+  return buffer.side == Side::Array || (record && record->space == Space::Device);
+}
+
+/// Whether the host is promised, or in practice known, to wait for a copy and all before it.
+bool waitsFor(const Call &call, const Movement &movement) {
+  const Api *api = call.target.api;
+  if (api && api->wait != Wait::Never) {
+    const std::optional<Allocation> target = allocationAt(movement.destination.address);
+    return movement.source ? !isOnDevice(movement.destination) || !isOnDevice(*movement.source)
+                           : !target || target->space != Space::Device;
+  }
+  return movement.source && (isPageable(movement.destination) ||
+                             (isPageable(*movement.source) && !isOnDevice(movement.destination)));
+}
+
+} // namespace
+
+std::vector<Range> touchesOf(const Work &work) {
+  if (!work.launch.kernel)
+    return work.touches;
+  const Context context = currentContext();
+  const ptx::Entry *entry = entryOf(work.launch, context, false);
+  if (!entry || entry->code.empty() || std::ranges::any_of(entry->body, ptx::communicates))
+    return {};
+  std::vector<Range> touches;
+  for (const ptx::Access &access : certainAccesses(work.launch, context)) {
+    if (access.address) {
+      touches.push_back(
+          {*access.address, *access.address + access.bytes, access.written, false, access.source});
+    } else if (const std::optional<Allocation> record = allocationAt(access.origin.value().value);
+               record && record->base == access.origin->value &&
+               record->factsAt(record->base).extent) {
+      touches.push_back(
+          {record->base, record->base + record->bytes, access.written, true, access.source});
+    }
+  }
+  return touches;
+}
+
+bool reportOverlap(Caller &caller, const Work &earlier, const Range &first, const Work *later,
+                   const Range &second) {
+  Inspector inspector;
+  Verdict verdict = judge(Overlap{
+      inspector.describe(std::max(first.begin, second.begin)), touchOf(earlier, first, inspector),
+      later ? touchOf(*later, second, inspector) : Touch{.written = second.written}});
+  for (const auto &[work, range] : {std::pair(&earlier, &first), {later, &second}})
+    if (verdict && work && work->launch.kernel)
+      verdict->note(siteOf(work->launch, currentContext(), range->source),
+                    range->written ? "the store is here" : "the load is here");
+  return caller.report(verdict);
+}
+
+void orderStep(Handle stream) {
+  changeStream(stream, [](HappensBefore &order, Lane lane) { order.enqueue(lane); });
+}
+
+void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream) {
+  if (!follows(stream))
+    return;
+  if (launch.kernel->hasPtx && !launch.explained)
+    enqueue(call, {.stream = stream, .launch = launch});
+  else
+    orderStep(stream);
+}
+
+void orderCopies(Call &call, std::span<const Movement> movements, Handle stream) {
+  if (!follows(stream) || isCapturing(stream))
+    return;
+  Work work{.stream = stream, .call = call.name(), .launch = {.site = call.site()}};
+  bool waits = false;
+  for (const Movement &movement : movements) {
+    waits |= waitsFor(call, movement);
+    if (movement.width == 0 || movement.rows == 0)
+      continue;
+    addRanges(work, movement, movement.destination, true);
+    if (movement.source)
+      addRanges(work, movement, *movement.source, false);
+  }
+  work.watchable = !waits && std::ranges::all_of(movements, [](const Movement &movement) {
+    return movement.source && (isOnDevice(movement.destination) || isOnDevice(*movement.source));
+  });
+  enqueue(call, std::move(work));
+  if (waits)
+    orderStreamDone(stream);
+}
+
+void orderGraph(const Graph *graph, Handle stream) {
+  if (graph && !graph->orders)
+    return orderStep(stream);
+  hideOrder("a graph has events, callbacks or semaphores");
+}
+
+void orderRelease(Call &call, Address address) {
+  const std::optional<Allocation> record = allocationAt(address);
+  if (record && follows(call.stream()))
+    enqueue(call, {.stream = call.stream(),
+                   .call = call.name(),
+                   .launch = {.site = call.site()},
+                   .touches = {{record->base, record->base + record->bytes, true}},
+                   .releases = true,
+                   .watchable = false});
+}
+
+void orderNewStream(Handle stream, Handle context, bool blocking) {
+  session().followsOrder = true;
+  LockedState()->history.order.declare(stream, blocking ? Kind::Blocking : Kind::NonBlocking,
+                                       context);
+}
+
+void orderRecord(Handle event, Handle stream) {
+  changeStream(stream, [&](HappensBefore &order, Lane lane) { order.record(event, lane); });
+}
+
+void orderEventDone(Handle event) {
+  if (follows())
+    change([&](HappensBefore &order, State &) {
+      order.isRecorded(event) ? order.syncEvent(event) : order.syncDevice();
+    });
+}
+
+void orderStreamDone(Handle stream) {
+  changeStream(stream, [](HappensBefore &order, Lane lane) { order.syncStream(lane); });
+}
+
+void orderContextDone(Handle context) {
+  if (follows())
+    change([&](HappensBefore &order, State &) { order.syncContext(context); });
+}
+
+void orderAllDone() {
+  if (follows())
+    change([](HappensBefore &order, State &) { order.syncDevice(); });
+}
+
+void hideOrder(std::string_view reason) {
+  orderAllDone();
+  if (!session().orderHidden.exchange(true))
+    session().reporter.gap(cat(reason, ", so the order of work was not checked from then on"));
+}
+
+Status onStreamWaitEvent(Call &call) {
+  const Status status = call.forward();
+  const Handle event = call.arguments().get(Role::Event);
+  if (status != CUDA_SUCCESS)
+    return status;
+  // Another process may record the event, after waiting for this one's work.
+  if (!isOwnEvent(event))
+    orderAllDone();
+  noteAwaited(call, event);
+  changeStream(call.stream(),
+               [&](HappensBefore &order, Lane lane) { order.waitEvent(lane, event); });
+  return status;
+}
+
+// A callback can tell the host that the work before it is done.
+Status onHostCallback(Call &call) {
+  LockedState()->history.hasCallbacks = true;
+  return onOtherWork(call);
+}
+
+Status onOtherWork(Call &call) {
+  orderAllDone();
+  return call.forward();
+}
+
+Status onHiddenWait(Call &call) {
+  hideOrder("streams are ordered by values, semaphores or whole contexts");
+  return onUnseenWork(call);
+}
+
+} // namespace cuvet::runtime

@@ -1,0 +1,49 @@
+// Gathers a function's memory accesses into groups that one check covers.
+//
+// A group's accesses are at constant offsets from one value of one register, in straight-line code
+// and under one guard. So a thread makes all of them or none.
+#pragma once
+
+#include "runtime/ptx/provenance.h"
+
+#include <map>
+
+namespace cuvet::ptx {
+
+struct Member {
+  int64_t offset = 0; ///< From the group's anchor.
+  uint32_t bytes = 0;
+  bool written = false;
+  SourceLine source;
+};
+
+struct Group {
+  /// No member is further than this from the anchor.
+  static constexpr int64_t kReach = 16384;
+
+  Provenance provenance;
+  bool narrow = false; ///< In the shared or the local space, whose addresses have 32 bits.
+  int64_t anchor = 0;  ///< The offset of the first access, from the register.
+  int64_t begin = 0;   ///< The bytes that the members cover, from the anchor.
+  int64_t end = 0;
+  uint32_t alignment = 1; ///< What the anchor needs for all members to be aligned.
+  std::vector<Member> members;
+  std::vector<const Instruction *> instructions;
+};
+
+/// What a kernel may do to global memory.
+struct Footprint {
+  struct Use {
+    bool read = false;        ///< By a load, or an atomic.
+    bool overwritten = false; ///< By anything but an atomic that builds on the old value.
+    bool accumulated = false;
+  };
+  std::map<uint32_t, Use> arguments; ///< By the offset of each pointer.
+  bool writesElsewhere = false;      ///< Through a pointer of unknown origin.
+};
+
+/// Leaves out what cannot be checked, or needs no check. Adds all accesses to the footprint.
+std::vector<Group> findGroups(const Entry &function, std::span<const Parameter> parameters,
+                              Footprint &footprint);
+
+} // namespace cuvet::ptx

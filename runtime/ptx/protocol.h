@@ -1,0 +1,53 @@
+// What an instrumented kernel and the host tell each other.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace cuvet::ptx {
+
+/// The kernel gets one more parameter, of 64-bit words: the launch's serial number, one unused, and
+/// then for each `Window` its start and how many addresses from there on pass the check.
+constexpr size_t kWordsBeforeWindows = 2;
+
+/// The module's own array of 64-bit constants. The addresses of the original's variables follow.
+constexpr const char *kTableName = "cuvet_table";
+enum TableSlot : uint8_t { MailboxSlot, ShadowSlot, ModuleSlot, SpareSlot, FirstVariableSlot };
+
+/// The module's array that stopped accesses go to. Its slot holds the address of its middle.
+constexpr const char *kSpareName = "cuvet_spare";
+
+/// A thread's last failed check. Each check sends at most one of these for each launch.
+struct Letter {
+  uint64_t address = 0; ///< Of the group's anchor; in a variable, its offset.
+  uint64_t launch = 0;  ///< Zero from a function that is not inlined, which does not know it.
+  std::array<uint32_t, 3> thread{};
+  uint32_t check = 0;
+  std::array<uint32_t, 3> block{};
+  uint32_t module = 0;
+  uint32_t number = 0; ///< From 1, and written last.
+  std::array<uint32_t, 3> padding{};
+};
+
+/// In host memory, where it can be read with no call, even after a fault.
+struct Mailbox {
+  static constexpr uint32_t kCapacity = 4096;
+
+  std::array<Letter, kCapacity> letters;
+  uint32_t sent = 0;
+};
+
+/// The shadow shows the memory that no access may touch. It has a 32-bit entry for each granule,
+/// modulo its length: the key of the first such byte there, or zero.
+constexpr unsigned kGranuleBits = 9;
+constexpr unsigned kShadowBits = 20;
+constexpr uint64_t kGranuleBytes = uint64_t{1} << kGranuleBits;
+constexpr uint64_t kShadowEntries = uint64_t{1} << kShadowBits;
+
+/// An address is forbidden if its key is less than a granule above its entry.
+constexpr uint32_t shadowKey(uint64_t address) {
+  return static_cast<uint32_t>(address >> (kGranuleBits + kShadowBits) << (kGranuleBits + 1) |
+                               address % kGranuleBytes);
+}
+
+} // namespace cuvet::ptx

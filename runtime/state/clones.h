@@ -1,0 +1,60 @@
+// What --deep keeps for a context: the instrumented copies of its kernels, and their launches.
+#pragma once
+
+#include "runtime/ptx/instrument.h"
+#include "runtime/ptx/protocol.h"
+#include "runtime/state/kernel.h"
+
+#include <deque>
+
+namespace cuvet::runtime {
+
+/// Never changes once it is made.
+struct Clone {
+  struct Constant {
+    Address copy = 0;
+    Address original = 0;
+    size_t bytes = 0;
+  };
+
+  std::shared_ptr<Kernel> kernel; ///< Whose image the code views.
+  ptx::Instrumented code;
+  uint32_t id = 0;
+  Handle function = 0;
+  Handle original = 0; ///< As a CUfunction.
+  std::vector<Constant> constants;
+};
+
+struct CloneKey {
+  std::shared_ptr<Kernel> kernel;
+  bool lenient = false;
+  bool capped = false; ///< To the original's registers.
+
+  auto operator<=>(const CloneKey &) const = default;
+};
+
+struct CheckedLaunch {
+  uint64_t serial = 0;
+  std::shared_ptr<const Clone> clone;
+  LaunchRecord launch;
+  /// The offsets of the pointers that may have been moved out of their buffer and into another.
+  std::vector<uint32_t> doubtful;
+};
+
+struct DeepContext {
+  static constexpr size_t kRememberedLaunches = 2048;
+
+  ptx::Mailbox *mailbox = nullptr; ///< Stays mapped for good.
+  Address mailboxOnDevice = 0;
+  uint32_t lettersRead = 0;
+
+  Address shadow = 0;
+  std::map<Address, Address> shadowed; ///< The ranges that it forbids now.
+  std::optional<uint64_t> shadowVersion;
+
+  std::map<CloneKey, std::shared_ptr<const Clone>> clones; ///< Null for one that cannot be made.
+  std::deque<CheckedLaunch> launches;
+  uint64_t serials = 0;
+};
+
+} // namespace cuvet::runtime
