@@ -22,5 +22,6 @@ endforeach()
 configure_file(site.json.in ${PROJECT_BINARY_DIR}/test/site.json @ONLY)
 add_custom_target(check
   COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
-  COMMAND ${CUVET_LLVM_ROOT}/bin/lit --param build=${PROJECT_BINARY_DIR} -sv ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMAND ${CUVET_LLVM_ROOT}/bin/lit --param build=${PROJECT_BINARY_DIR} -sv
+          ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels
   USES_TERMINAL)

@@ -82,7 +82,7 @@ int main(int count, char **arguments) {
     figure("launch-from-16-threads", 160000, [&](int calls) {
       std::vector<std::thread> threads;
       while (threads.size() < 16)
-        threads.emplace_back([&] { launch(calls / 16, value, cudaStreamPerThread); });
+        threads.emplace_back(launch, calls / 16, held.emplace_back(allocate()), cudaStreamPerThread);
       for (std::thread &thread : threads)
         thread.join();
     });

@@ -1,0 +1,19 @@
+// The worker thread calls the driver with no current context.
+// nvcc: -lcuda
+#include "../check.h"
+
+#include <cuda.h>
+#include <thread>
+
+int main() {
+  CUcontext context = nullptr;
+  CUdeviceptr counters = 0;
+  CHECK(cuInit(0));
+  CHECK(cuDevicePrimaryCtxRetain(&context, 0));
+  CHECK(cuCtxSetCurrent(context));
+  CHECK(cuMemAlloc(&counters, 64));
+  std::thread([&] {
+    CHECK(cuMemsetD8(counters, 0, 64)); // run: no-context
+  }).join();
+  CHECK(cuMemFree(counters));
+}

@@ -1,0 +1,126 @@
+// Copies, fills and releases: each fault is explained, and the program sees the driver's own status.
+#include "scenario.h"
+
+#include <thread>
+#include <vector>
+
+// RUN: %run -- %programs/memory correct && %expect=CORRECT
+// CORRECT: cuvet: 0 errors, 0 warnings; checked 3 allocations, 3 copies and fills and 0 launches
+static void correct() {
+  int values[25] = {7};
+  const CUdeviceptr first = allocate(sizeof values);
+  const CUdeviceptr table = allocate(sizeof first);
+  OK(cuMemcpyHtoD(first, values, sizeof values));
+  OK(cuMemcpyHtoD(table, &first, sizeof first));
+  OK(cuMemcpyDtoH(&values[1], first, sizeof(int)));
+  size_t bytes = 0;
+  OK(cuMemGetAddressRange(nullptr, &bytes, first));
+  REQUIRE(values[1] == 7 && bytes == sizeof values && first % 512 == 0 && table % 512 == 0);
+  OK(cuMemFree(first));
+  OK(cuMemFree(table));
+  // What is held back gives way, and so does the red zone.
+  REQUIRE(standInUsed() != 0);
+  OK(cuMemFree(allocate(kStandInCapacity)));
+  CUdeviceptr probe = 0;
+  REQUIRE(cuMemAlloc(&probe, 2 * kStandInCapacity) == CUDA_ERROR_OUT_OF_MEMORY);
+}
+
+// RUN: %exits 1 %run -- %programs/memory copies && %expect=COPIES
+static void copies() {
+  char host[200] = {};
+  CUdeviceptr buffer = allocate(100);
+  for (int round = 0; round < 3; ++round)
+    // COPIES: memory.cpp:[[@LINE+2]]: error: cuMemcpyHtoD writes to 0x{{.*}} past its end: the call covers 101 bytes, and the buffer has 100 (3 times) [copy-out-of-bounds]
+    // COPIES: note: it is allocated here, by cuMemAlloc
+    REQUIRE(cuMemcpyHtoD(buffer, host, 101) == CUDA_ERROR_INVALID_VALUE);
+  // COPIES: memory.cpp:[[@LINE+1]]: error: {{.*}} the stack of copies; it holds the address of device memory{{.*}} [address-of-pointer]
+  REQUIRE(cuMemcpyHtoD(addressOf(&buffer), host, 100) != CUDA_SUCCESS);
+  // COPIES: memory.cpp:[[@LINE+1]]: error: {{.*}} [unallocated-pointer]
+  REQUIRE(cuMemsetD32(0, 0, 4) != CUDA_SUCCESS);
+  // COPIES: memory.cpp:[[@LINE+1]]: error: {{.*}} [copy-direction]
+  REQUIRE(cuMemcpyDtoD(buffer, addressOf(host), 4) != CUDA_SUCCESS);
+  // COPIES: memory.cpp:[[@LINE+1]]: error: {{.*}} [pointer-truncation]
+  REQUIRE(cuMemsetD32(static_cast<unsigned>(buffer), 0, 4) != CUDA_SUCCESS);
+  const CUDA_MEMCPY2D rows{.srcMemoryType = CU_MEMORYTYPE_HOST, .srcHost = host, .srcPitch = 5,
+                           .dstMemoryType = CU_MEMORYTYPE_DEVICE, .dstDevice = buffer, .dstPitch = 20,
+                           .WidthInBytes = 20, .Height = 5};
+  // COPIES: memory.cpp:[[@LINE+1]]: error: {{.*}} a pitch of 5 bytes{{.*}} [pitch-misuse]
+  REQUIRE(cuMemcpy2D(&rows) != CUDA_SUCCESS);
+}
+
+// RUN: not %run -- %programs/memory lifetimes && %expect=LIFE
+static void lifetimes() {
+  const CUdeviceptr stale = allocate(64);
+  OK(cuMemFree(stale));
+  const CUdeviceptr fresh = allocate(64);
+  REQUIRE(fresh != stale);
+  // LIFE: memory.cpp:[[@LINE+2]]: error: {{.*}} [use-after-free]
+  // LIFE: memory.cpp:[[@LINE-4]]: note: it is released here
+  REQUIRE(cuMemsetD32(stale, 0, 1) == CUDA_ERROR_INVALID_VALUE);
+  // LIFE: memory.cpp:[[@LINE+1]]: error: {{.*}} [double-free]
+  REQUIRE(cuMemFree(stale) == CUDA_ERROR_INVALID_VALUE);
+  // LIFE: memory.cpp:[[@LINE+1]]: error: {{.*}} 8 bytes into its buffer{{.*}} [mismatched-free]
+  REQUIRE(cuMemFree(fresh + 8) == CUDA_ERROR_INVALID_VALUE);
+  CUstream stream = newStream();
+  OK(cuStreamDestroy(stream));
+  // LIFE: memory.cpp:[[@LINE+1]]: error: {{.*}} a stream that was released{{.*}} [use-after-free]
+  cuStreamSynchronize(stream);
+  void *frame = std::malloc(4096);
+  OK(cuMemHostRegister(frame, 4096, 0));
+  // LIFE: memory.cpp:[[@LINE+1]]: error: {{.*}} already registered{{.*}} [host-register-misuse]
+  REQUIRE(cuMemHostRegister(frame, 16, 0) != CUDA_SUCCESS);
+  // LIFE: memory.cpp:[[@LINE+1]]: error: {{.*}} still registered{{.*}} [host-register-misuse]
+  std::free(frame);
+  // LIFE: memory.cpp:[[@LINE+1]]: error: {{.*}} [no-context]
+  std::thread([&] { REQUIRE(cuMemsetD32(fresh, 0, 1) == CUDA_ERROR_INVALID_CONTEXT); }).join();
+  OK(cuDevicePrimaryCtxReset(0));
+  // LIFE: memory.cpp:[[@LINE+1]]: error: {{.*}} [use-after-teardown]
+  REQUIRE(cuMemsetD32(fresh, 0, 1) != CUDA_SUCCESS);
+}
+
+// RUN: not %run -- %programs/memory leaks && %expect=LEAK
+// RUN: not %run --all-leaks -- %programs/memory leaks && %expect=ALL
+// LEAK: warning: device memory from cuMemAlloc is never released: 5 are lost, with 50 bytes in all
+// ALL-COUNT-2: warning: device memory
+static void leaks() {
+  allocate(1000);
+  for (int round = 0; round < 5; ++round)
+    allocate(10);
+}
+
+// The size of a block of the host's heap is known only under --deep.
+// RUN: %run -- %programs/memory heap
+// RUN: not %run --deep -- %programs/memory heap && %expect=HEAP
+static void heap() {
+  std::vector<char> host(100);
+  const CUdeviceptr buffer = allocate(104);
+  // HEAP: memory.cpp:[[@LINE+1]]: error: cuMemcpyHtoD reads from {{.*}} the buffer has 100 [copy-out-of-bounds]
+  OK(cuMemcpyHtoD(buffer, host.data(), 104));
+  host.resize(104);
+  OK(cuMemcpyHtoD(buffer, host.data(), 104));
+}
+
+// RUN: %run -- %programs/memory threads && %expect=THREADS
+// RUN: %run --deep -- %programs/memory threads && %expect=THREADS
+// THREADS: 0 errors, 0 warnings; checked 4800 allocations, 4800 copies and fills and 4800 launches
+static void threads() {
+  std::vector<std::jthread> workers;
+  while (workers.size() < 16)
+    workers.emplace_back([device = static_cast<int>(workers.size() % 2)] {
+      use(device);
+      CUfunction fill = kernel("fill");
+      CUstream stream = newStream();
+      for (unsigned count = 1; count <= 300; ++count) {
+        Arguments arguments{allocate(4 * count), count};
+        OK(cuMemsetD8Async(arguments.pointer, 0, 4 * count, stream));
+        OK(cuLaunchKernel(fill, 1, 1, 1, 512, 1, 1, 0, stream, arguments.entries, nullptr));
+        OK(cuMemFree(arguments.pointer));
+      }
+      OK(cuStreamDestroy(stream));
+    });
+}
+
+int main(int, char **arguments) {
+  return play(arguments, {{"correct", correct}, {"copies", copies}, {"lifetimes", lifetimes},
+                          {"leaks", leaks}, {"heap", heap}, {"threads", threads}});
+}

@@ -1,0 +1,111 @@
+// The program keeps its streams, signals, children and exit code, and findings outlast it.
+#include "scenario.h"
+
+#include <csignal>
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void misuse() { cuMemsetD32(0, 0, 1); }
+
+// RUN: echo hello | %exits 7 %run -- sh -c 'cat; exit 7' > %t.out && grep hello %t.out
+// RUN: %exits 2 env STAND_IN_NO_GPU=1 %run -- %programs/process misuse && %expect=UNCHECKED
+// RUN: %exits 2 %cuvet run -- %t.missing 2> %t.report && %expect=MISSING
+// UNCHECKED: 0 errors, 0 warnings; nothing was checked
+// MISSING: cuvet: cannot run '{{.*}}.missing': No such file
+
+// RUN: %exits 137 %run -- %programs/process killed && %expect=ONE
+// RUN: %exits 1 %run -- %programs/process quits && %expect=ONE
+// RUN: %exits 134 %run --abort-on-error -- %programs/process quits && %expect=ONE
+// ONE: process.cpp:9: error: cuMemsetD32 writes to 0x0{{.*}} [unallocated-pointer]
+// ONE: cuvet: 1 error, 0 warnings
+static void killed() { misuse(), raise(SIGKILL); }
+static void quits() { misuse(), _exit(0); }
+
+// Without `cuvet run`.
+// RUN: rm -f %t.report && %exits 1 env LD_PRELOAD=%build/lib/libcuvet.so CUVET_OPTIONS="--output '%t.report'" \
+// RUN:   %programs/process misuse && %expect=ONE
+// RUN: %exits 2 env LD_PRELOAD=%build/lib/libcuvet.so CUVET_OPTIONS=--ignore=leek \
+// RUN:   %programs/process misuse 2>&1 | grep "did you mean 'leak'"
+
+// RUN: not %run --format json -- %programs/process misuse && %expect=JSON
+// JSON: "check": "unallocated-pointer"
+// JSON: "line": 9,
+
+// RUN: %run --ignore unallocated-pointer -- %programs/process misuse
+// RUN: printf '[[suppress]]\nfunctions = ["mis*"]\n' > %t.toml
+// RUN: %run --config %t.toml --abort-on-error -- %programs/process misuse && %expect=HIDDEN
+// RUN: printf '[[suppress]]\nchecks = ["unallocated-*"]\nfiles = ["process.cpp"]\n' > %t.toml
+// RUN: %run --config %t.toml -- %programs/process misuse && %expect=HIDDEN
+// RUN: %run -- %programs/process excused && %expect=HIDDEN
+// HIDDEN: 0 errors, 0 warnings; {{.*}}; 1 suppressed
+static void excused() {
+  cuMemsetD32(0, 0, 1); // NOLINT(unallocated-pointer)
+}
+
+// RUN: not %run -- sh -c 'RANK=0 "$0" misuse & RANK=1 "$0" misuse; wait' %programs/process
+// RUN: %expect=RANKS
+// RANKS: error: {{.*}} (2 times)
+// RANKS-DAG: note: in process, process {{[0-9]+}}, rank 0
+// RANKS-DAG: note: in process, process {{[0-9]+}}, rank 1
+// RANKS: in 2 processes
+
+// What the parent holds is not the child's leak.
+// RUN: %run --all-leaks -- %programs/process forks && %expect=FORKS
+// FORKS: 0 errors, 0 warnings; checked 1 allocation,
+static void forks() {
+  const CUdeviceptr buffer = allocate(16);
+  if (fork() == 0)
+    std::exit(0);
+  int status = 1;
+  REQUIRE(wait(&status) > 0 && status == 0);
+  OK(cuMemFree(buffer));
+}
+
+// RUN: %exits 139 %run -- %programs/process touches && %expect=TOUCH
+// RUN: %exits 42 %run -- %programs/process handles && %expect=TOUCH
+// RUN: %exits 42 %run -- %programs/process handlesLater && %expect=TOUCH
+static void touch(CUdeviceptr buffer) {
+  // TOUCH: process.cpp:[[@LINE+2]]: error: host code writes to 0x{{.*}} [device-pointer-on-host]
+  // TOUCH: note: it is allocated here
+  *reinterpret_cast<volatile int *>(buffer) = 1;
+}
+static void handle() {
+  std::signal(SIGSEGV, [](int) { _exit(42); });
+}
+static void touches() { touch(allocate(16)); }
+static void handles() { handle(), touches(); }
+static void handlesLater() {
+  const CUdeviceptr buffer = allocate(16);
+  handle();
+  touch(buffer);
+}
+
+// RUN: not %run -- %programs/process deletes && %expect=DELETE
+static void deletes() {
+  // DELETE: process.cpp:[[@LINE+1]]: error: free or delete cannot release {{.*}}; use cuMemFree [mismatched-free]
+  delete reinterpret_cast<int *>(allocate(16));
+}
+
+// The ways in that cudart and Python take.
+// RUN: not %run -- %programs/process looksUp && %expect=LOOKUP
+// LOOKUP-COUNT-2: error: cuMemsetD32 writes to 0x0
+static void looksUp() {
+  void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+  reinterpret_cast<decltype(&cuMemsetD32)>(dlsym(driver, "cuMemsetD32_v2"))(0, 0, 1);
+  auto find = reinterpret_cast<decltype(&cuGetProcAddress)>(dlsym(driver, "cuGetProcAddress_v2"));
+  OK(find("cuGetProcAddress", reinterpret_cast<void **>(&find), 12000, 0, nullptr));
+  decltype(&cuMemsetD32) fill = nullptr;
+  OK(find("cuMemsetD32", reinterpret_cast<void **>(&fill), 12000, 0, nullptr));
+  fill(0, 0, 1);
+  REQUIRE(!dlsym(driver, "cuMemsetD16_v2") && dlerror());
+  // Next after the program is libcuvet.so, as it would not be if the hook counted as the caller.
+  REQUIRE(dlsym(RTLD_NEXT, "dlsym") == dlsym(RTLD_DEFAULT, "dlsym"));
+}
+
+int main(int, char **arguments) {
+  return play(arguments, {{"misuse", misuse}, {"killed", killed}, {"quits", quits},
+                          {"excused", excused}, {"forks", forks}, {"touches", touches},
+                          {"handles", handles}, {"handlesLater", handlesLater},
+                          {"deletes", deletes}, {"looksUp", looksUp}});
+}

@@ -1,0 +1,1 @@
+cuvet_unit_test(runtime cuvet_state)
