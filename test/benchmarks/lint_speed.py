@@ -119,6 +119,8 @@ def main() -> None:
     command = [options.cuvet, "check", "-p", options.database, "--print-commands"]
     entries = json.loads(subprocess.check_output(command))
     cuda = [entry for entry in entries if "-xcuda" in entry["arguments"]]
+    if not cuda:
+        parser.error("the database compiles no CUDA file")
     with tempfile.TemporaryDirectory() as folder:
         cold, warm = time_cuvet(options, cuda, Path(folder))
         small = min(cuda, key=lambda entry: Path(entry["file"]).stat().st_size)

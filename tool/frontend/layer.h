@@ -28,7 +28,8 @@ struct Layer {
   /// The text that was precompiled, and the headers that it names.
   llvm::StringRef source;
   std::vector<std::string> headers;
-  /// Every identifier that it holds or asks about, sorted.
+  /// Every identifier that it holds or asks about, sorted. Those that a function-like macro would
+  /// change are there a second time, with "(" appended.
   std::vector<std::uint32_t> identifiers;
   /// Every header name that it looks up, sorted.
   std::vector<std::string> lookups;

@@ -27,9 +27,11 @@ public:
       headers.erase(name);
   }
 
-  void MacroDefined(const Token &name, const MacroDirective *) override { changed(name); }
+  void MacroDefined(const Token &name, const MacroDirective *macro) override {
+    changed(name, macro->getMacroInfo()->isFunctionLike() ? "(" : "");
+  }
   void MacroUndefined(const Token &name, const MacroDefinition &, const MacroDirective *) override {
-    changed(name);
+    changed(name, "");
   }
 
   void Ifdef(SourceLocation, const Token &name, const MacroDefinition &macro) override {
@@ -65,9 +67,10 @@ private:
            !sources.isInSystemHeader(token.getLocation());
   }
 
-  void changed(const Token &name) {
+  void changed(const Token &name, StringRef suffix) {
     rejectFirst([&](size_t depth) {
-      return layers[depth]->mentions(name.getIdentifierInfo()->getName()) && isInSource(name);
+      return layers[depth]->mentions((name.getIdentifierInfo()->getName() + suffix).str()) &&
+             isInSource(name);
     });
   }
 

@@ -8,11 +8,28 @@
 namespace cuvet::frontend {
 namespace {
 using llvm::StringRef;
+using Macro = clang::MacroDefinition;
 
 class LookupWatcher : public clang::PPCallbacks {
 public:
-  LookupWatcher(const clang::IdentifierTable &identifiers, Layer &layer)
-      : identifiers(identifiers), layer(layer) {}
+  LookupWatcher(clang::Preprocessor &preprocessor, Layer &layer)
+      : identifiers(preprocessor.getIdentifierTable()), layer(layer) {
+    preprocessor.setTokenWatcher([this](const clang::Token &token) {
+      if (token.is(clang::tok::l_paren))
+        called.insert(previous);
+      previous = token.isAnnotation() ? nullptr : token.getIdentifierInfo();
+    });
+  }
+
+  void Ifdef(clang::SourceLocation, const clang::Token &name, const Macro &) override { ask(name); }
+  void Ifndef(clang::SourceLocation, const clang::Token &name, const Macro &) override {
+    ask(name);
+  }
+  void Defined(const clang::Token &name, const Macro &, clang::SourceRange) override { ask(name); }
+  void MacroUndefined(const clang::Token &name, const Macro &,
+                      const clang::MacroDirective *) override {
+    ask(name);
+  }
 
   void InclusionDirective(clang::SourceLocation, const clang::Token &, StringRef name, bool,
                           clang::CharSourceRange, clang::OptionalFileEntryRef, StringRef, StringRef,
@@ -26,14 +43,19 @@ public:
   }
 
   void EndOfMainFile() override {
-    for (const auto &identifier : identifiers)
-      layer.identifiers.push_back(hashOfName(identifier.getKey()));
+    for (const auto &[name, identifier] : identifiers) {
+      layer.identifiers.push_back(hashOfName(name));
+      if (identifier && (identifier->hadMacroDefinition() || called.contains(identifier)))
+        layer.identifiers.push_back(hashOfName(name.str() + "("));
+    }
     llvm::sort(layer.identifiers);
     llvm::sort(layer.lookups);
     layer.lookups.erase(llvm::unique(layer.lookups), layer.lookups.end());
   }
 
 private:
+  void ask(const clang::Token &name) { called.insert(name.getIdentifierInfo()); }
+
   void note(StringRef name) {
     if (!name.starts_with("."))
       layer.lookups.push_back(name.str());
@@ -41,6 +63,8 @@ private:
 
   const clang::IdentifierTable &identifiers;
   Layer &layer;
+  const clang::IdentifierInfo *previous = nullptr;
+  llvm::DenseSet<const clang::IdentifierInfo *> called;
 };
 
 } // namespace
@@ -60,8 +84,7 @@ std::string precompile(project::Unit base, Sources sources, std::vector<std::str
   const auto buffer = std::make_shared<clang::PCHBuffer>();
   const auto start = [&](clang::CompilerInstance &compiler) {
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
-    preprocessor.addPPCallbacks(
-        std::make_unique<LookupWatcher>(preprocessor.getIdentifierTable(), layer));
+    preprocessor.addPPCallbacks(std::make_unique<LookupWatcher>(preprocessor, layer));
     compiler.getFrontendOpts().DisableFree = true;
     return std::make_unique<clang::PCHGenerator>(
         preprocessor, compiler.getModuleCache(), layerFile(depth), /*isysroot=*/"", buffer,
