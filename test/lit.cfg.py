@@ -41,6 +41,7 @@ for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "LIBRARY_PATH"):
 
 config.substitutions += [
     ("%verify", f"'{sys.executable}' '{tests}/verify.py' %cuvet"),
+    ("%python", f"'{sys.executable}'"),
     ("%cuvet", f"'{build}/bin/cuvet'"),
     ("%build", f"'{build}'"),
     ("%kernels", f"'{tests.parent}/kernels'"),

@@ -35,6 +35,12 @@ void volume(const float *host) {
 }
 
 // Silent.
+void packedThroughout(const float *host, int width, int height) {
+  float *device;
+  size_t unused;
+  cudaMallocPitch(&device, &unused, width * sizeof(float), height);
+  cudaMemcpy(device, host, width * sizeof(float) * height, cudaMemcpyHostToDevice);
+}
 void right(const float *host, int width, int height) {
   float *device;
   size_t pitch;

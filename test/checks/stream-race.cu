@@ -53,6 +53,15 @@ void ordered(int *slots, int *out, int *other, int *total) {
   count<<<1, 32, 0, second>>>(total);
   number<<<1, 32>>>(slots);
 }
+__global__ void tally(int *total) {
+  __shared__ int own;
+  own = 1;
+  atomicAdd(total, own);
+}
+void sharedIsPrivate(int *total) {
+  tally<<<1, 1, 0, make()>>>(total);
+  tally<<<1, 1, 0, make()>>>(total);
+}
 void pipeline(int *slots, int chunks, int length) {
   cudaStream_t streams[2] = {make(), make()};
   for (int chunk = 0; chunk < chunks; ++chunk)

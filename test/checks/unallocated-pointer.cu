@@ -64,6 +64,33 @@ void lazily(int count) {
     fill<<<1, 32>>>(device);
   }
 }
+struct Tensors { int *weights, *biases, *scales; };
+void carvedThroughTable(const int *sizes) {
+  Tensors tensors;
+  int **slots[] = {&tensors.weights, &tensors.biases, &tensors.scales}, *arena;
+  cudaMalloc(&arena, 4096);
+  for (int **slot : slots) {
+    *slot = arena;
+    arena += *sizes++;
+  }
+  fill<<<1, 32>>>(tensors.scales);
+}
+struct Plan { int length, *data; };
+void loopAfterLoop(int count) {
+  Plan plans[16];
+  for (int index = 0; index < count; ++index)
+    plans[index].length = 128;
+  for (int index = 0; index < count; ++index)
+    cudaMalloc(&plans[index].data, plans[index].length);
+  for (int index = 0; index < count; ++index)
+    cudaFree(plans[index].data);
+}
+void firstOfTable(int count) {
+  int **rows = (int **)malloc(count * sizeof(int *));
+  for (int index = 0; index < count; ++index)
+    cudaMalloc(&rows[index], 128);
+  cudaFree(rows[0]);
+}
 void prepare(int **);
 void setElsewhere() {
   int *device;

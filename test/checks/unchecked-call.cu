@@ -29,6 +29,13 @@ int checked(void *device) {
   failures |= cudaMemset(device, 0, 64);
   return failures;
 }
+void givesUp(bool broken, void *device) {
+  if (broken) {
+    cudaDeviceSynchronize();
+    throw 1;
+  }
+  report(cudaFree(device));
+}
 #define POLL() report(cudaGetLastError())
 void polled(void *device) {
   cudaMemset(device, 0, 64);

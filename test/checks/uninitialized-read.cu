@@ -27,6 +27,12 @@ void wrong(int *host, int *out) {
 void prepare(int *);
 __device__ int total;
 __global__ void count() { atomicAdd(&total, 1); }
+void bandwidthAndCapture(cudaStream_t stream, cudaGraph_t *graph) {
+  cudaMemcpy(make(), make(), 128, cudaMemcpyDeviceToDevice);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  add<<<1, 32, 0, stream>>>(make());
+  cudaStreamEndCapture(stream, graph);
+}
 void right(int *host, int *out, bool upload) {
   int *filled = make(), *elsewhere = make(), *maybe = make();
   fill<<<1, 32>>>(filled);

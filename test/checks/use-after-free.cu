@@ -67,6 +67,16 @@ void grown(int *&device) {
   cudaMalloc(&device, 256);
   fill<<<1, 64>>>(device);
 }
+void revivedByNode(cudaGraphExec_t program, int *fromNode, cudaStream_t stream) {
+  cudaFree(fromNode);
+  cudaGraphLaunch(program, stream);
+  fill<<<1, 32, 0, stream>>>(fromNode);
+}
+int onlyTheHost(int *block) {
+  free(block);
+  cudaDeviceSynchronize();
+  return block[0];
+}
 void revivedByGraph(cudaStream_t stream, int *host) {
   int *device;
   cudaGraph_t graph;

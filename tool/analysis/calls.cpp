@@ -99,6 +99,22 @@ Region Interpreter::instantiate(State &state, const Summary &summary, Term run, 
 
 void Interpreter::replay(State &state, const Summary &summary, Event event, Rewriter &rewrite,
                          const Call &made, const Event *shape) {
+  // Most pointers turn out to be the host's own, or unknown, and then the rest does not matter.
+  if (event.kind == Event::Access && !event.is(Event::Launched) && !shape &&
+      !routine.is(ir::Function::Device)) {
+    Term base = event.uses[0].pointer;
+    if (summary.terms[base].kind == Kind::Offset)
+      base = summary.terms[base].a;
+    bool matters = false;
+    memory.forEachTarget(rewrite(base), [&](const Address &address, Term) {
+      const Object *object = terms.objectOf(address.base);
+      matters |= object
+                     ? !isPageable(object->space)
+                     : (hasCallers && terms.has(address.base, HasInput)) || !address.tags.empty();
+    });
+    if (!matters && terms.valueOf(rewrite(event.uses[0].released)).value_or(0) == 0)
+      return;
+  }
   event.guard = rewrite(event.guard);
   if (event.guard == kFalse)
     return;
@@ -147,7 +163,7 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
   event.forEachOperand([&](Term &operand) { operand = rewrite(operand); });
 
   if (launches) {
-    event.flags |= Event::Launched;
+    event.flags |= Event::Launched | (made.callee->unit->module.devicePass ? Event::ForOneArch : 0);
     event.access = std::exchange(event.site, shape->site);
     event.name = shape->name;
     event.settings = shape->settings;

@@ -97,6 +97,26 @@ void checkStaticDestructor(Context &context, const Routine &routine, const Summa
 
 } // namespace
 
+void keepMemberEvents(const Routine &routine, Summary &summary) {
+  const auto isMember = [&](const Use &use) {
+    return summary.loads.lookup(summary.terms.split(use.pointer).base).first != 0;
+  };
+  if (!routine.is(ir::Function::StaticDestructor))
+    std::erase_if(summary.events, [&](const Event &event) {
+      return event.is(Event::Inherited) || llvm::none_of(event.uses, isMember);
+    });
+  if (summary.events.empty()) {
+    summary.terms = Terms();
+    summary.loads = decltype(summary.loads)();
+  }
+  summary.opaque = true;
+  summary.returns = kTrue;
+  summary.events.shrink_to_fit();
+  summary.regions = decltype(summary.regions)();
+  summary.trace = decltype(summary.trace)();
+  summary.terms.shrink();
+}
+
 void checkClasses(Context &context) {
   for (const auto [routine, summary] : llvm::zip(context.program.routines, context.summaries)) {
     if (!summary || routine.is(ir::Function::Library))
@@ -104,6 +124,7 @@ void checkClasses(Context &context) {
     if (routine.is(ir::Function::StaticDestructor))
       checkStaticDestructor(context, routine, *summary);
     checkUses(context, routine, *summary);
+    summary->terms.shrink();
   }
   const std::vector<bool> forgotten = checkForgottenMembers(context);
   for (const PendingLeak &leak : context.leaks)

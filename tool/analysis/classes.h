@@ -6,6 +6,9 @@
 namespace cuvet::analysis {
 
 /// Runs after the summaries are made.
+/// Shrinks a summary that no caller needs any more to what `checkClasses` does.
+void keepMemberEvents(const Routine &routine, Summary &summary);
+
 void checkClasses(Context &context);
 
 } // namespace cuvet::analysis

@@ -70,7 +70,8 @@ private:
     const auto about = llvm::make_filter_range(llvm::make_range(oldest, facts.end()), same);
     for (const auto [atom, holds] : about) {
       if (holds)
-        high = std::min(high, atom->number - (atom->kind == Kind::Less && atom->number != INT64_MIN));
+        high =
+            std::min(high, atom->number - (atom->kind == Kind::Less && atom->number != INT64_MIN));
       if (holds == (atom->kind == Kind::Equal))
         low = std::max(low, atom->number);
     }
@@ -101,7 +102,8 @@ Term Terms::choose(Term condition, Term then, Term otherwise) {
   const Term made = combine(condition, then, otherwise);
   if (made != kAbsent)
     return made;
-  const Term blur = decision(make({.kind = Kind::Equal, .a = symbol(Kind::Symbol, true)}), kTrue, kFalse);
+  const Term blur =
+      decision(make({.kind = Kind::Equal, .a = symbol(Kind::Symbol, true)}), kTrue, kFalse);
   return choices[{condition, then, otherwise}] = blur;
 }
 
@@ -186,6 +188,9 @@ Term Terms::compare(Kind kind, Term left, Term right) {
     return compare(kind, symbol(), kFalse);
   for (const bool first : {true, false}) {
     Term side = first ? left : right;
+    if (!ordering && valueOf(first ? right : left) == 0 &&
+        findTag(split(side), Tag::InHostContainer))
+      return kFalse;
     while (!has(side, IsConstant) &&
            (nodes[side].kind == Kind::Wrap || nodes[side].kind == Kind::Tag))
       side = nodes[side].a;
@@ -279,7 +284,8 @@ Term Terms::quantify(Term condition, llvm::function_ref<Quantifier(Term)> quanti
     const Term then = self(self, node.b);
     const Term otherwise = self(self, node.c);
     const Quantifier how = quantifier(node.a);
-    const Term made = how == Quantifier::Keep ? choose(decision(node.a, kTrue, kFalse), then, otherwise)
+    const Term made = how == Quantifier::Keep
+                          ? choose(decision(node.a, kTrue, kFalse), then, otherwise)
                       : how == Quantifier::Exists ? either(then, otherwise)
                                                   : both(then, otherwise);
     return done[term] = made;
@@ -291,6 +297,17 @@ bool Terms::isSelective(Term atom) const {
   const Node &node = nodes[atom];
   return node.kind == Kind::Equal && !(node.traits & HasThread) &&
          nodes[node.a].kind != Kind::Status;
+}
+
+/// Whether two conditions compare any of the same sums. The first rarely changes between calls.
+bool Terms::isAbout(Term given, Term condition) {
+  if (std::exchange(lastGiven, given) != given) {
+    givenSums.clear();
+    for (const Term atom : atomsOf(given))
+      givenSums.insert(nodes[atom].a);
+  }
+  return llvm::any_of(atomsOf(condition),
+                      [&](Term atom) { return givenSums.contains(nodes[atom].a); });
 }
 
 Term Terms::assuming(Term value, Term given) {
@@ -305,9 +322,10 @@ Term Terms::assuming(Term value, Term given) {
       return term;
     if (node.kind != Kind::Select)
       return std::nullopt;
-    if (implies(given, node.a))
+    const bool related = isAbout(given, node.a);
+    if (related && implies(given, node.a))
       return (*self)(node.b);
-    if (!satisfiable(given, node.a))
+    if (related && !satisfiable(given, node.a))
       return (*self)(node.c);
     const Term then = (*self)(node.b);
     const Term otherwise = (*self)(node.c);

@@ -12,7 +12,7 @@ namespace cuvet::analysis {
 namespace {
 
 constexpr size_t kMostSteps = 200'000;
-constexpr size_t kMostTerms = 400'000;
+constexpr size_t kMostTerms = 1'000'000;
 constexpr int kExactPasses = 2;
 constexpr int kCountedPasses = 8; ///< Of an outermost loop whose length is known.
 constexpr uint32_t kShortAbort = 8;
@@ -162,13 +162,13 @@ ir::Id Interpreter::counterOf(const Loop &loop) const {
   return 0;
 }
 
-/// Gives the loop's counter its value on any further trip. Says whether it could.
-bool Interpreter::countTrips(const Loop &loop, State &head, State &before, State &after) {
+/// Gives the loop's counter its value on any further trip. Returns the trip, if it could.
+Term Interpreter::countTrips(const Loop &loop, State &head, State &before, State &after) {
   const bool onDevice = routine.is(ir::Function::Device);
   const ir::Id counter = widened < (onDevice ? kHostTrip - kFirstTrip : 1) ? counterOf(loop) : 0;
   const Term address = locals.lookup(counter);
   if (address == kFalse)
-    return false;
+    return kAbsent;
   const int64_t size = program.types[unit.types[unit.module.variables[counter].type]].size;
   const Term value = memory.load(after, address, size);
   const Term step = terms.subtract(value, memory.load(before, address, size));
@@ -178,7 +178,7 @@ bool Interpreter::countTrips(const Loop &loop, State &head, State &before, State
   for (const auto &[factors, coefficient] : terms.polynomial(step))
     fixed = terms.add(fixed, terms.multiply(factors, terms.constant(coefficient)));
   memory.store(head, address, size, terms.add(value, terms.multiply(trip, fixed)));
-  return true;
+  return trip;
 }
 
 void Interpreter::runLoop(const Loop &loop) {
@@ -188,7 +188,7 @@ void Interpreter::runLoop(const Loop &loop) {
   const int exactPasses = loop.calls && widened == 0 && passes.size() < 2 ? kExactPasses : 1;
   const size_t traced = trace.size();
   bool finished = false;
-  bool hasCounter = false;
+  Term trip = kAbsent;
   for (int count = 1; !finished; ++count) {
     Pass pass = runPass(loop, memory.fork(head));
     llvm::append_range(exits, std::move(pass.exits));
@@ -203,14 +203,14 @@ void Interpreter::runLoop(const Loop &loop) {
     if (count >= (certain && outermost && loop.calls ? kCountedPasses : exactPasses)) {
       State after = memory.fork(head);
       memory.forgetChanges(head, before, after);
-      hasCounter = countTrips(loop, head, before, after);
+      trip = countTrips(loop, head, before, after);
       break;
     }
   }
 
   // What only later passes change may be all that keeps the loop from ending, so try twice.
   ++widened;
-  counted += hasCounter;
+  counted += trip != kAbsent;
   // The passes that are left out may have waited.
   if (!finished && llvm::any_of(llvm::drop_begin(trace, traced), [](const Step &step) {
         return step.kind != Step::Uses || step.touch.by != Touch::By::Host;
@@ -235,8 +235,20 @@ void Interpreter::runLoop(const Loop &loop) {
     if (pass.back && own != exits.end())
       own->second.reach = terms.either(own->second.reach, pass.back->reach);
   }
+  // The next loop counts its own trips with the same term.
+  if (trip != kAbsent)
+    for (auto &[target, state] : exits)
+      for (Term *condition : {&state.path, &state.reach})
+        *condition = terms.quantify(*condition, [&](Term atom) {
+          bool counts = false;
+          terms.forEachPart(atom, [&](Term part) {
+            counts |= part == trip;
+            return terms.has(part, HasThread);
+          });
+          return counts ? Terms::Quantifier::Exists : Terms::Quantifier::Keep;
+        });
   --widened;
-  counted -= hasCounter;
+  counted -= trip != kAbsent;
   for (auto &[target, state] : exits)
     deliver(target, std::move(state));
 }

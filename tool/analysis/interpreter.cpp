@@ -240,9 +240,9 @@ void Interpreter::happen(State &state, Event event) {
     const Object *object = terms.objectOf(address.base);
     const bool sized =
         object && (object->space == Space::Stack || object->storage >= ir::Storage::Shared);
-    const bool useless = sized &&
-                         (!event.hasExactOffsets() || terms.has(address.offset, HasUnknown)) &&
-                         object->storage != ir::Storage::DynamicShared;
+    const bool useless = sized && object->storage != ir::Storage::DynamicShared &&
+                         (!event.hasExactOffsets() || terms.has(address.offset, HasUnknown) ||
+                          trial.witness.staysInside(event, terms.both(state.reach, event.guard)));
     if (terms.has(address.base, HasObject | HasInput) && !useless &&
         (event.guard == kTrue || terms.satisfiable(state.path, event.guard)))
       hold(state, std::move(event));

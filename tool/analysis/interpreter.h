@@ -82,7 +82,7 @@ private:
   void findAborts();
   void runBlocks(llvm::ArrayRef<uint32_t> order, const Loop *current);
   ir::Id counterOf(const Loop &loop) const;
-  bool countTrips(const Loop &loop, State &head, State &before, State &after);
+  Term countTrips(const Loop &loop, State &head, State &before, State &after);
   void runLoop(const Loop &loop);
   Pass runPass(const Loop &loop, State head);
   void runBlock(uint32_t index, State state);

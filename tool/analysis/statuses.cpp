@@ -15,7 +15,7 @@ struct Point {
   ir::Value index;
 };
 
-enum class Step : uint8_t { Go, Stop, Found };
+enum class Move : uint8_t { Go, Stop, Found };
 
 struct Walk {
   bool found = false;
@@ -23,7 +23,7 @@ struct Walk {
 };
 
 /// Follows every path from just after an instruction.
-Walk walk(const Routine &routine, ir::Value from, llvm::function_ref<Step(ir::Value)> visit) {
+Walk walk(const Routine &routine, ir::Value from, llvm::function_ref<Move(ir::Value)> visit) {
   const std::span<const ir::Block> blocks = routine.blocks();
   const auto start = std::ranges::partition_point(blocks, [&](const ir::Block &block) {
     return block.instructions.begin + block.instructions.size <= from;
@@ -33,13 +33,13 @@ Walk walk(const Routine &routine, ir::Value from, llvm::function_ref<Step(ir::Va
   for (llvm::SmallVector<std::pair<const ir::Block *, ir::Value>> work{{&*start, from + 1}};
        !work.empty();) {
     auto [block, index] = work.pop_back_val();
-    Step step = Step::Go;
-    for (; step == Step::Go && index < block->instructions.begin + block->instructions.size;
+    Move step = Move::Go;
+    for (; step == Move::Go && index < block->instructions.begin + block->instructions.size;
          ++index)
       step = visit(index);
-    if (step == Step::Found)
+    if (step == Move::Found)
       return {.found = true};
-    if (step == Step::Stop)
+    if (step == Move::Stop)
       continue;
     outcome.returns |= block->exit == ir::Exit::Return;
     const auto follow = [&](uint32_t next) {
@@ -120,7 +120,7 @@ public:
         continue;
       const std::optional<std::string_view> variable =
           isDiscarded(point) ? "" : unreadVariable(point);
-      if (!variable)
+      if (!variable || givesUp(point))
         continue;
       // The runtime also keeps its last error, for a later poll that is about this call.
       const auto isAboutAnother = [&](Point later) {
@@ -157,7 +157,8 @@ private:
   /// A function that takes a status is a check, and one that returns only success has checked.
   bool mayFail(Point point) const {
     const Routine &callee = program.routines[calleeAt(point)];
-    if (!typeAt(point).isStatus() || (isQuery(callee) && isDiscarded(point)))
+    if (!typeAt(point).isStatus() || (isQuery(callee) && isDiscarded(point)) ||
+        callee.name().starts_with("cuGetError"))
       return false;
     if (callee.is(ir::Function::Library))
       return true;
@@ -166,6 +167,19 @@ private:
            llvm::none_of(callee.parameters(), [&](const ir::Parameter &parameter) {
              return program.types[callee.unit->types[parameter.type]].isStatus();
            });
+  }
+
+  /// Whether the call is the last to CUDA before a throw or an exit, which reports trouble itself.
+  bool givesUp(Point point) const {
+    constexpr int kFarthest = 200;
+    int distance = 0;
+    const Walk outcome = walk(program.routines[point.routine], point.index, [&](ir::Value index) {
+      const Point next{point.routine, index};
+      const bool works =
+          at(next).op == Op::Launch || (at(next).op == Op::Call && typeAt(next).isStatus());
+      return works || ++distance > kFarthest ? Move::Found : Move::Go;
+    });
+    return !outcome.found && !outcome.returns;
   }
 
   /// The local that a status goes straight into, if no path reads it from there.
@@ -201,10 +215,10 @@ private:
       return std::nullopt;
     const auto reads = [&](ir::Value index) {
       const ir::Instruction &next = all[index];
-      return variableAt(next.a) != variable || (next.op != Op::Load && next.op != Op::Store)
-                 ? Step::Go
-             : next.op == Op::Load ? Step::Found
-                                   : Step::Stop;
+      return (next.op != Op::Load && next.op != Op::Store) || variableAt(next.a) != variable
+                 ? Move::Go
+             : next.op == Op::Load ? Move::Found
+                                   : Move::Stop;
     };
     if (walk(routine, stored, reads).found || usersOf(point.index) > 1)
       return std::nullopt;
@@ -232,7 +246,7 @@ private:
       const bool seenPoll =
           poll && at(point).id != 0 &&
           (queries[calleeAt(point)] || isQuery(program.routines[calleeAt(point)]));
-      return (certainly ? seenPoll : poll) ? Step::Found : stops(point) ? Step::Stop : Step::Go;
+      return (certainly ? seenPoll : poll) ? Move::Found : stops(point) ? Move::Stop : Move::Go;
     });
     if (outcome.found || (routine.is(ir::Function::Damaged) && !certainly))
       return true;

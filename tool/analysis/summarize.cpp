@@ -5,7 +5,7 @@
 namespace cuvet::analysis {
 namespace {
 
-constexpr size_t kMostRegions = 1000;
+constexpr size_t kMostRegions = 400;
 constexpr ptrdiff_t kMostAtoms = 18;
 
 using Quantifier = Terms::Quantifier;
@@ -167,6 +167,9 @@ std::unique_ptr<Summary> Interpreter::summarize() {
   summary->trace = hasCallers ? shortTrace() : std::vector<Step>();
   for (Step &step : summary->trace)
     step.forEachTerm([&](Term &term) { term = exported(term); });
+  summary->events.shrink_to_fit();
+  summary->regions.shrink_to_fit();
+  summary->trace.shrink_to_fit();
   summary->terms.shrink();
   return summary;
 }

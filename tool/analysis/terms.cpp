@@ -70,13 +70,26 @@ void accumulate(Polynomial &sum, Term product, int64_t coefficient) {
 
 } // namespace
 
-Terms::Terms() : table(64, {kEmptySlot, 0}) {
+Terms::Terms() {
   constant(0);
   constant(1);
   make({.kind = Kind::Absent});
 }
 
+void Terms::reindex() {
+  table.assign(std::max<size_t>(std::bit_ceil(nodes.size() * 3), 64), {kEmptySlot, 0});
+  for (const auto [term, node] : llvm::enumerate(nodes)) {
+    const uint32_t hash = hashOf(node);
+    size_t slot = hash & (table.size() - 1);
+    while (table[slot].first != kEmptySlot)
+      slot = (slot + 1) & (table.size() - 1);
+    table[slot] = {term, hash};
+  }
+}
+
 Term Terms::make(Node node) {
+  if (nodes.size() * 2 >= table.size())
+    reindex();
   const uint32_t hash = hashOf(node);
   size_t slot = hash & (table.size() - 1);
   for (; table[slot].first != kEmptySlot; slot = (slot + 1) & (table.size() - 1))
@@ -138,18 +151,14 @@ Term Terms::make(Node node) {
   node.weight = std::min<uint32_t>(weight, UINT16_MAX);
   nodes.push_back(node);
   table[slot] = {nodes.size() - 1, hash};
-  if (nodes.size() * 2 > table.size())
-    for (const auto &entry : std::exchange(table, decltype(table)(table.size() * 2, {kEmptySlot, 0})))
-      if (entry.first != kEmptySlot) {
-        for (slot = entry.second & (table.size() - 1); table[slot].first != kEmptySlot;)
-          slot = (slot + 1) & (table.size() - 1);
-        table[slot] = entry;
-      }
   return nodes.size() - 1;
 }
 
 void Terms::shrink() {
   nodes.shrink_to_fit();
+  table = decltype(table)();
+  givenSums = decltype(givenSums)();
+  lastGiven = kTrue;
   polynomials = decltype(polynomials)();
   choices = decltype(choices)();
   restrictions = decltype(restrictions)();

@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -198,6 +199,7 @@ public:
   std::vector<Term> lost;
 
 private:
+  void reindex();
   Term make(Node node);
   Term buildBinary(Node node);
   Term buildWrap(Node node);
@@ -205,6 +207,7 @@ private:
   Term decision(Term atom, Term then, Term otherwise);
   Term combine(Term condition, Term then, Term otherwise);
   Term simplify(Term condition, Term given);
+  bool isAbout(Term given, Term condition);
   Term product(Term left, Term right);
   Polynomial expand(Term term);
 
@@ -218,6 +221,8 @@ private:
   llvm::DenseMap<std::tuple<Term, Term, Term>, Term> choices;
   llvm::DenseMap<std::pair<Term, Term>, Term> restrictions;
   llvm::DenseMap<std::pair<Term, Term>, Term> assumptions;
+  Term lastGiven = kTrue;
+  llvm::DenseSet<Term> givenSums;
 };
 
 /// Rebuilds terms, in the same arena or another, with some of their parts replaced.

@@ -29,7 +29,8 @@ void Interpreter::note(const State &state, Step step) {
   if (step.kind == Step::Uses) {
     const Term base = terms.split(step.target).base;
     const Object *object = terms.objectOf(base);
-    if (object ? object->vague || (isPageable(object->space) && step.registered == kFalse)
+    if (object ? object->vague || object->storage >= ir::Storage::Shared ||
+                     (isPageable(object->space) && step.registered == kFalse)
                : terms[base].kind != Kind::Parameter &&
                      (terms[base].kind != Kind::Initial || terms.has(base, HasUnknown)))
       return;

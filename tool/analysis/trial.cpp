@@ -82,13 +82,30 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
   if (event.guard != kTrue && !terms.satisfiable(circumstances.path, event.guard))
     return false;
   bool chooses = false;
-  event.forEachOperand([&](Term operand) { chooses |= terms.has(operand, HasSelect); });
-  Term where = chooses ? terms.both(circumstances.path, event.guard) : kTrue;
   bool open = false;
-  event.forEachOperand([&](Term &operand) {
-    operand = terms.assuming(operand, where);
+  event.forEachOperand([&](Term operand) {
+    chooses |= terms.has(operand, HasSelect);
     open |= terms.has(operand, HasInput);
   });
+  // A callee has judged all that can be told without knowing the memory.
+  const auto isBlind = [&](const Use &use) {
+    bool blind = true;
+    for (const Term term : {use.pointer, use.released})
+      terms.forEachPart(terms.split(term).base, [&](Term part) {
+        const Kind kind = terms[part].kind;
+        blind &= kind == Kind::Select || kind == Kind::Absent || kind == Kind::Initial ||
+                 kind == Kind::Mark || kind == Kind::Symbol || kind == Kind::Parameter ||
+                 (part == kFalse && term == use.released);
+        return blind && kind == Kind::Select;
+      });
+    return blind;
+  };
+  if (!event.calls.empty() && (event.kind == Event::Access || event.calls.size() > 2) &&
+      event.kind != Event::Shape && llvm::all_of(event.uses, isBlind))
+    return circumstances.hasCallers && llvm::any_of(event.uses, [&](const Use &use) {
+             return terms.has(terms.split(use.pointer).base, HasInput);
+           });
+  Term where = chooses ? terms.both(circumstances.path, event.guard) : kTrue;
   llvm::SmallVector<Case> cases;
   split(event, kTrue, where, !circumstances.hasCallers, cases);
 
@@ -102,6 +119,10 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
     if (one.charge && one.charge->fault.check == charge.fault.check)
       faulty = terms.either(faulty, one.when);
 
+  // The host may have chosen this launch for another architecture.
+  if (event.is(Event::ForOneArch) && charge.fault.check == Check::UnallocatedPointer &&
+      circumstances.reach != kTrue)
+    return false;
   const bool exactly = needsExactGuard(charge.fault.check);
   const bool shown = exactly
                          ? !event.is(Event::Vague) && isShown(event.guard, circumstances.path, true)
@@ -110,7 +131,11 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
   if (!(always && shown) && circumstances.hasCallers &&
       (terms.has(faulty, HasInput) || terms.has(event.guard, HasInput)))
     return true;
-  const bool sometimes = !needsEveryCase(charge.fault, event) &&
+  // That a loop which fills a table may not run is no reason to think the table unset.
+  const bool byCount = charge.fault.check == Check::UnallocatedPointer &&
+                       llvm::any_of(terms.atomsOf(faulty),
+                                    [&](Term atom) { return terms[atom].kind == Kind::Less; });
+  const bool sometimes = !needsEveryCase(charge.fault, event) && !byCount &&
                          !event.is(Event::Vague | Event::Widened) &&
                          terms.satisfiable(faulty, circumstances.usual) &&
                          isIndependent(faulty, terms.both(circumstances.reach, event.guard));

@@ -130,9 +130,20 @@ Verdict Witness::forgotten(const Use &use, Verdict verdict) {
       {findings.quote(use.given.site), tag->c, static_cast<SiteId>(tag->number)});
 }
 
+/// Memory that only the host's own code releases and uses is another tool's business.
+void Witness::forgetHostRelease(Pointer &pointer) const {
+  if (pointer.space == Space::Unknown && pointer.life == Life::Freed &&
+      !program.spelling(pointer.freed).starts_with("cu"))
+    pointer.life = Life::Unknown;
+}
+
 Verdict Witness::examineAccess(const Event &event) {
-  const Use &use = event.uses[0];
+  Use use = event.uses[0];
+  if (!event.is(Event::Launched))
+    use.registered = kFalse;
   Pointer pointer = pointerOf(use, !event.is(Event::Widened));
+  if (!event.is(Event::Launched))
+    forgetHostRelease(pointer);
   const Address address = terms.split(use.pointer);
   const auto siteOfTag = [&](Tag tag) {
     const Node *node = terms.findTag(address, tag);
@@ -261,7 +272,10 @@ Verdict Witness::examineRelease(const Event &event, SiteId &site) {
   const bool exact = !event.is(Event::Widened);
   Use unregistered = use;
   unregistered.registered = kFalse;
-  if (Verdict verdict = judge(Release{event.name, event.family, pointerOf(unregistered, exact)}))
+  Pointer pointer = pointerOf(unregistered, exact);
+  if (event.family < Family::Device)
+    forgetHostRelease(pointer);
+  if (Verdict verdict = judge(Release{event.name, event.family, pointer}))
     return forgotten(use, verdict);
   if (Verdict verdict = examineRegistration(event, Registration::Action::Free))
     return verdict;

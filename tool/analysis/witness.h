@@ -30,6 +30,8 @@ public:
   std::optional<Element> elementOf(TypeId type) const;
   /// How far a launch's access reaches from where its first thread makes it, if that is known.
   std::optional<int64_t> spanOf(const Event &event);
+  /// Whether an access is within its object, whatever the thread and the caller.
+  bool staysInside(const Event &event, Term guard);
 
 private:
   using Thread = Coordinates;
@@ -39,6 +41,7 @@ private:
   Verdict examineRelease(const Event &event, SiteId &site);
   Verdict examineRegistration(const Event &event, Registration::Action action);
   std::optional<Held> heldBy(const Use &use, const Pointer &pointer);
+  void forgetHostRelease(Pointer &pointer) const;
   Verdict forgotten(const Use &use, Verdict verdict);
   std::optional<bool> flagOf(Term mark) const;
 

@@ -126,6 +126,26 @@ std::vector<Witness::Thread> Witness::threadsOf(const Event &event) {
   return threads;
 }
 
+bool Witness::staysInside(const Event &event, Term guard) {
+  const Address address = terms.split(event.uses[0].pointer);
+  const std::optional<int64_t> extent = terms.valueOf(terms.objectOf(address.base)->extent);
+  const int64_t width = terms.valueOf(event.numbers[Event::Width]).value_or(1);
+  Coordinates trips;
+  std::fill(trips.begin() + kFirstTrip, trips.end(), 0);
+  const auto isInside = [&] {
+    const std::optional<int64_t> start = terms.evaluate(address.offset, trips);
+    return start >= 0 && *start + width <= extent;
+  };
+  if (!isInside())
+    return false;
+  if (terms.has(address.offset, IsConstant))
+    return true;
+  const Term bounds = terms.quantify(guard, [&](Term atom) {
+    return terms.evaluate(atom, trips) ? Terms::Quantifier::Keep : Terms::Quantifier::Exists;
+  });
+  return bounds != kTrue && (!lastTrips(terms, bounds, trips, false) || isInside());
+}
+
 std::optional<int64_t> Witness::spanOf(const Event &event) {
   const Term offset = terms.split(event.uses[0].pointer).offset;
   const std::optional<int64_t> width = terms.valueOf(event.numbers[Event::Width]);

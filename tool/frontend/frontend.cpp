@@ -192,8 +192,8 @@ void parseUnits(const project::Project &project, const Options &options, Schedul
   std::vector<size_t> pending(project.units.size());
   std::iota(pending.begin(), pending.end(), 0);
   const auto isLinked = [&](size_t i) { return scheduler.reach.includes(project.units[i]); };
-  const bool takeAll = !options.onlyLinkedTo || !options.shortcuts || project.database.empty() ||
-                       llvm::none_of(pending, isLinked);
+  const bool takeAll =
+      !options.onlyLinkedTo || !options.shortcuts || llvm::none_of(pending, isLinked);
   for (;;) {
     std::vector<Job> jobs;
     std::erase_if(pending, [&](size_t i) {

@@ -114,7 +114,7 @@ private:
     return any;
   }
 
-  /// Adds those of `files`, which are at or below `path`, that use CUDA.
+  /// Adds those of `files`, which are at or below `path`, that use CUDA or may call what does.
   llvm::Error addFound(const std::string &path, const std::vector<std::string> &files) {
     auto toolkit = toolkitFor(extra, toolkits);
     if (!toolkit)
@@ -130,10 +130,9 @@ private:
       const FileKind kind = kindOf(file);
       Survey survey = tree.survey(file, extra.includeDirs);
       const bool named = file == path;
-      if (!named && !survey.usesCuda && kind != FileKind::Cuda && kind != FileKind::CudaHeader) {
-        project.withoutCuda += !isHeader(kind);
+      survey.usesCuda |= named || kind == FileKind::Cuda || kind == FileKind::CudaHeader;
+      if (!survey.usesCuda && isHeader(kind))
         continue;
-      }
       Flags flags = extra;
       llvm::append_range(flags.includeDirs, survey.includeDirs);
       // The user's own -D or -U comes later, and so prevails.
@@ -155,11 +154,15 @@ private:
     for (const auto &[file, entry] : found)
       included.insert_range(entry.survey.included);
 
+    const bool anyCuda =
+        llvm::any_of(found, [](const auto &one) { return one.second.survey.usesCuda; });
     llvm::StringMap<size_t> headerIndex;
     for (auto &[file, entry] : found) {
       const bool isPiece =
           isHeader(kindOf(file)) || (included.contains(file) && !entry.survey.hasMain);
-      if (isPiece && (!entry.named || included.contains(file))) {
+      if (!entry.survey.usesCuda && (isPiece || !anyCuda)) {
+        ++project.withoutCuda;
+      } else if (isPiece && (!entry.named || included.contains(file))) {
         headerIndex[file] = project.headers.size();
         project.headers.push_back({std::move(entry.unit)});
       } else {

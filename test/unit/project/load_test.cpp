@@ -96,7 +96,7 @@ TEST_F(LoadTest, BadRequestsNameTheCause) {
   EXPECT_THAT(refusal({{}, at("odd.json")}), HasSubstr("entries[0].command"));
 }
 
-TEST_F(LoadTest, WalkKeepsTheSourcesThatUseCuda) {
+TEST_F(LoadTest, WalkKeepsSourcesAndTellsTheirLanguage) {
   write("a.cu");
   write("wrap.h", "#include <cuda_runtime.h>");
   write("indirect.cpp", "# include \"wrap.h\"");
@@ -107,11 +107,11 @@ TEST_F(LoadTest, WalkKeepsTheSourcesThatUseCuda) {
   write("build/CMakeFiles/id.cu");
   const Project project = loaded({{root}});
   ASSERT_THAT(namesOf(project.units),
-              ElementsAre("a.cu", "driver.c", "indirect.cpp", "kernel.cpp"));
+              ElementsAre("a.cu", "driver.c", "indirect.cpp", "kernel.cpp", "plain.cpp"));
   EXPECT_EQ(project.units[1].language, Language::C);
   EXPECT_EQ(project.units[2].language, Language::Cxx);
   EXPECT_EQ(project.units[3].language, Language::Cuda);
-  EXPECT_EQ(project.withoutCuda, 1U);
+
   EXPECT_THAT(namesOf(loaded({{at("plain.cpp")}}).units), ElementsAre("plain.cpp"));
 }
 
