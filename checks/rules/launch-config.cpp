@@ -91,7 +91,7 @@ Verdict launchConfig(const GridCoverage &coverage) {
     fault.message =
         cat("kernel '", coverage.kernel, "' gets ", *coverage.tooFewThreads, " threads in ", axis,
             ", fewer than its own bounds test allows, so part of "
-            "the data is never written; round the grid up");
+            "the data is never written; round the grid up, and check the order of its axes");
   else
     return std::nullopt;
   return fault.note(coverage.access, "each thread writes one element here");

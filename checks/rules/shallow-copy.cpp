@@ -23,7 +23,9 @@ Verdict shallowCopy(const KernelAccess &access) {
               .severity = access.pageableAccess ? Severity::Warning : Severity::Error,
               .message = cat("kernel '", access.kernel, "' follows ", pointer.name,
                              ", which after the upload still points to ", describe(pointer),
-                             "; upload that data too, and store its device address first")};
+                             pointer.space == Space::Literal && !pointer.place.empty()
+                                 ? "; construct the object on the device"
+                                 : "; upload that data too, and store its device address first")};
   fault.note(*access.uploaded, "the upload copies the pointer, not its data");
   return noteOrigin(fault, pointer).note(access.access, "the kernel follows it here");
 }

@@ -32,9 +32,9 @@ void lastChunk(const char *host) {
   for (int start = 0; start < 1000; start += 64)
     cudaMemcpy(device + start, host, start + 64 < 1000 ? 64 : 1000 - start, cudaMemcpyHostToDevice);
 }
-void emptyVector(const int *device) {
+void emptyVector(const int *device, int count) {
   std::vector<int> result;
-  cudaMemcpy(result.data(), device, 16 * sizeof(int), cudaMemcpyDeviceToHost); // expect: copy-out-of-bounds
+  cudaMemcpy(result.data(), device, count * sizeof(int), cudaMemcpyDeviceToHost); // expect: copy-out-of-bounds
 }
 
 // Silent.

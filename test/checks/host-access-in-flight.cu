@@ -98,6 +98,18 @@ __global__ void spin(volatile int *flag) {
   while (!*flag) {
   }
 }
+__global__ void announce(int *result, int *flag) {
+  *result = 7;
+  __threadfence_system();
+  *flag = 1;
+}
+int polls() {
+  int *result = pinned(), *flag = pinned();
+  announce<<<1, 1>>>(result, flag);
+  while (!*(volatile int *)flag) {
+  }
+  return *result;
+}
 void signals() {
   int *flag = pinned();
   spin<<<1, 1>>>(flag);

@@ -66,6 +66,24 @@ void wrong() {
   strided<<<1, 32>>>(make(100), 100); // expect: kernel-out-of-bounds
   countdown<<<1, 1>>>(make(10), 10); // expect: kernel-out-of-bounds: before the start
 }
+__global__ void perBlock(int *sums) {
+  if (threadIdx.x == 0)
+    sums[blockIdx.x] = 1;
+}
+__global__ void rows(char *image, size_t pitch) {
+  ((float *)(image + blockIdx.x * pitch))[threadIdx.x] = 0;
+}
+void otherShapes(int argc, char **argv) {
+  perBlock<<<4, 64>>>(make(3)); // expect: kernel-out-of-bounds: thread 0 of block 3
+  const int count = argc > 1 ? atoi(argv[1]) : 100;
+  unguarded<<<(count + 63) / 64, 64>>>(make(count)); // expect: kernel-out-of-bounds
+  guarded<<<(count + 63) / 64, 64>>>(make(count), count);
+  char *image;
+  size_t pitch;
+  cudaMallocPitch(&image, &pitch, 200, 10);
+  rows<<<10, 200>>>(image, pitch); // expect: kernel-out-of-bounds
+  rows<<<10, 64>>>(image, pitch);
+}
 void anyLength(int count) {
   guarded<<<(count + 256) / 256, 256>>>(make(count), count + 1); // missed: kernel-out-of-bounds
 }

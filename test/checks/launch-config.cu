@@ -40,12 +40,24 @@ void coverage(int *unknown, int count) {
   number<<<(count + 255) / count, 256>>>(unknown, count); // expect: launch-config: divide by 256
   number<<<(count + 127) / 256, 128>>>(unknown, count); // expect: launch-config: divide by 128
 }
+void ceilingTooLate() {
+  int *out, count = 1000;
+  cudaMalloc(&out, count * sizeof(int));
+  number<<<ceil(count / 256), 256>>>(out, count); // expect: launch-config
+  number<<<ceilf(count / 256.f), 256>>>(out, count);
+}
 void sharedMemory(int *values) {
   reverse<<<1, 64>>>(values); // expect: launch-config: is given 0
   reverse<<<1, 64, 64>>>(values); // expect: launch-config: is given 64
 }
 
 // Silent.
+void inParts() {
+  int *out;
+  cudaMalloc(&out, 1000 * sizeof(int));
+  number<<<3, 256>>>(out, 1000);
+  number<<<1, 232>>>(out + 768, 232);
+}
 void right(int *values, int count) {
   int *out;
   cudaMalloc(&out, 1000 * sizeof(int));

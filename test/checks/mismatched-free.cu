@@ -34,6 +34,11 @@ void defaultDeleter() {
   cudaMalloc(&device, 64);
   std::unique_ptr<float> owner(device);
 } // expect: mismatched-free
+void sharedDefaultDeleter() {
+  float *device;
+  cudaMalloc(&device, 64);
+  std::shared_ptr<float> owner(device); // expect: mismatched-free: default deleter
+}
 void tableNotEntries(int count) {
   float **table = (float **)malloc(count * sizeof(float *));
   for (int index = 0; index < count; ++index)

@@ -1,6 +1,8 @@
 // RUN: %verify %kernels/sizeof-mismatch
 // RUN: %verify %s --ignore leak,unchecked-call,unchecked-launch
 
+#include <vector>
+
 struct Particle { float x, y, z; int id; };
 
 void wrong(const double *host, int count) {
@@ -16,11 +18,17 @@ void wrong(const double *host, int count) {
 void copyOfPointer(float *device, const float *host) {
   cudaMemcpy(device, host, sizeof host, cudaMemcpyHostToDevice); // expect: sizeof-mismatch
 }
+void sizeOfVector(float *device, const std::vector<float> &host) {
+  cudaMemcpy(device, host.data(), sizeof host, cudaMemcpyHostToDevice); // expect: sizeof-mismatch
+}
 void copyOfOtherType(double *device, const double *host, int count) {
   cudaMemcpy(device, host, count * sizeof(float), cudaMemcpyHostToDevice); // expect: sizeof-mismatch
 }
 
 // Silent: vectors of the element, types of one size, and bytes.
+void castIntoArena(double *arena, const char *host) {
+  cudaMemcpy((int *)(arena + 10), host, 9 * sizeof(int), cudaMemcpyHostToDevice);
+}
 void right(int count) {
   float *values, *same;
   float2 *pairs;

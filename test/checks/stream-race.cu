@@ -62,6 +62,11 @@ void sharedIsPrivate(int *total) {
   tally<<<1, 1, 0, make()>>>(total);
   tally<<<1, 1, 0, make()>>>(total);
 }
+__global__ void columns(int *image, int first) { image[blockIdx.x * 64 + first + threadIdx.x] = 1; }
+void interleavedTiles(int *image) {
+  columns<<<2, 32, 0, make()>>>(image, 0);
+  columns<<<2, 32, 0, make()>>>(image, 32);
+}
 void pipeline(int *slots, int chunks, int length) {
   cudaStream_t streams[2] = {make(), make()};
   for (int chunk = 0; chunk < chunks; ++chunk)

@@ -27,6 +27,8 @@ void wrong(int *host, int *out) {
 void prepare(int *);
 __device__ int total;
 __global__ void count() { atomicAdd(&total, 1); }
+__global__ void scale(int *out, float beta) { out[0] = beta != 0.f ? beta * out[0] : 1; }
+void floatGuard() { scale<<<1, 1>>>(make(), 0.f); }
 void bandwidthAndCapture(cudaStream_t stream, cudaGraph_t *graph) {
   cudaMemcpy(make(), make(), 128, cudaMemcpyDeviceToDevice);
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);

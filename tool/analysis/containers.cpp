@@ -171,6 +171,14 @@ std::optional<Term> Interpreter::callPointerWrapper(State &state, const Call &ma
   if (name == "thrust::device_reference::operator&" && made.arguments.size() == 2)
     return wraps(made[1], memory.load(state, made[0], kPointerBytes));
   if (name == "std::shared_ptr::shared_ptr" && takesPointer(1)) {
+    if (made.arguments.size() == 2) {
+      Event event{.kind = Event::Release,
+                  .family = Family::New,
+                  .site = made.site,
+                  .name = "the default deleter of std::shared_ptr"};
+      event.uses[0] = {.pointer = made[1], .given = made.at(1).given};
+      happen(state, std::move(event));
+    }
     memory.giveAway(state, made[1], Kept);
     return wraps(made[0], made[1]);
   }

@@ -39,6 +39,7 @@ bool Interpreter::run() {
   runBlocks(order, nullptr);
   if (exit && !overBudget())
     findLeaks(*exit);
+  trial.finish();
   findRaces(trace, terms, trial.witness, context.findings);
   context.summaries[id] = summarize();
   return !overBudget() && !eventsDropped;

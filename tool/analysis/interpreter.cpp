@@ -190,6 +190,9 @@ void Interpreter::access(State &state, Term pointer, Term bytes, bool writes, Si
     return;
   const Object *object = terms.objectOf(terms.split(pointer).base);
   const bool mayBeDevice = routine.is(ir::Function::Device);
+  // Polling a flag that the device sets is a way to wait.
+  if (atomically && !writes)
+    note(state, {Step::SyncsDevice});
   if (program.overlapsWork && routine.is(ir::Function::Host) &&
       !(object && object->space == Space::Stack))
     noteUse(state, useOf(state, {pointer, given ? *given : Given{site}}), bytes, kFalse,

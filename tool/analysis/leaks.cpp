@@ -91,7 +91,8 @@ void Interpreter::findLeaks(State &state) {
     const Object object = *terms.objectOf(base);
     const Term lost = whenLost(base);
     const Term made = terms.both(state.path, object.exists);
-    if (lost == kFalse || terms.has(terms.both(made, lost), HasBlur) || !terms.satisfiable(made, lost))
+    if (lost == kFalse || terms.has(terms.both(made, lost), HasBlur) ||
+        !terms.satisfiable(made, lost))
       continue;
 
     // A leak on some paths only may be tied to a mode, unless one return has it on all of its own.

@@ -344,7 +344,8 @@ Term Interpreter::callLibrary(State &state, const Call &made) {
   // NVIDIA's libraries queue work of their own, and may wait for it.
   if ((cuda && !among(name, {"cudaGetLastError", "cudaPeekAtLastError", "cudaSetDevice",
                              "cudaGetDevice", "cudaMemPrefetchAsync", "cudaMemAdvise"})) ||
-      algorithm || llvm::StringRef(name).contains("sleep") || name.ends_with("join"))
+      algorithm || llvm::StringRef(name).contains("sleep") ||
+      llvm::StringRef(name).contains("atomic") || name == "builtin" || name.ends_with("join"))
     note(state, {});
   const bool callsBack = llvm::any_of(made.arguments, [](const Argument &argument) {
     return argument.given.flags & ir::Argument::Callable;

@@ -216,7 +216,8 @@ Term Memory::loadFrom(State &state, const Address &address, int64_t size) {
     value = gather(state, source, address.offset, size);
   // Once track of a variable's address is lost, a store that sets it may have been missed.
   const Node loaded = terms[value];
-  const bool blank = loaded.kind == Kind::Unset || (loaded.kind == Kind::Constant && loaded.a != kNoSite);
+  const bool blank =
+      loaded.kind == Kind::Unset || (loaded.kind == Kind::Constant && loaded.a != kNoSite);
   return blank && kept ? terms.symbol() : value;
 }
 

@@ -64,9 +64,10 @@ private:
 
   std::string_view nameOf(Stream stream) {
     const Object *object = stream == kLoose ? nullptr : terms.objectOf(stream);
-    return stream == HappensBefore::kLegacy  ? "the default stream"
-           : object && !object->name.empty() ? findings.quote(object->name)
-                                             : "its stream";
+    return stream == HappensBefore::kLegacy ? "the default stream"
+           : object && !object->name.empty() && object->via == kNoSite && object->name.back() != ']'
+               ? findings.quote(object->name)
+               : "its stream";
   }
 
   Pointer pointerOf(const Step &step) {
@@ -183,6 +184,10 @@ private:
       overlap.pointer = pointerOf(step);
       overlap.earlier.stream = nameOf(work.stamp.stream);
       overlap.later.stream = nameOf(stream);
+      if (!onHost && overlap.earlier.stream == overlap.later.stream) {
+        overlap.later.stream = "one stream";
+        overlap.earlier.stream = "another";
+      }
       if (const Verdict verdict = judge(overlap)) {
         findings.add(step.touch.site, verdict);
         // One missing wait is reported once.

@@ -129,7 +129,8 @@ Term Memory::gather(State &state, const Region &source, Term offset, int64_t siz
     return terms.symbol();
   // The caller's pointers that are still in the table may be the one that was loaded.
   terms.lost.push_back(run);
-  if (const Term within = exact && !values.empty() ? withinOneBase(terms, values) : kAbsent; within != kAbsent)
+  if (const Term within = exact && !values.empty() ? withinOneBase(terms, values) : kAbsent;
+      within != kAbsent)
     return within;
   for (const Term value : values)
     lose(state, value);

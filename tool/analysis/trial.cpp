@@ -1,6 +1,7 @@
 #include "tool/analysis/trial.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cuvet::analysis {
 namespace {
@@ -8,8 +9,12 @@ namespace {
 constexpr size_t kMostCases = 12;
 
 /// A null pointer or an empty grid on one path usually means that the path skips the work.
-bool needsEveryCase(const Fault &fault, const Event &event) {
+bool needsEveryCase(const Fault &fault, const Event &event, bool oneChoice) {
   switch (fault.check) {
+  // A size that has a default is one choice. Two may be tied out of sight.
+  case Check::CopyOutOfBounds:
+  case Check::KernelOutOfBounds:
+    return !oneChoice;
   case Check::UnallocatedPointer:
     return event.kind != Event::Release;
   case Check::AddressOfPointer:
@@ -53,7 +58,8 @@ void Trial::split(Event event, Term when, Term where, bool settled,
   const Term taken = choice == kAbsent ? when : terms.both(when, choice);
   if (taken == when || taken == kFalse || cases.size() >= kMostCases) {
     if (event.is(Event::Launched))
-      event.guard = terms.both(event.guard, when);
+      event.guard = terms.restrict(event.guard, when);
+    const llvm::SaveAndRestore assumed(witness.given, given);
     cases.push_back({when, witness.examine(event, settled)});
     return;
   }
@@ -81,6 +87,13 @@ bool Trial::isIndependent(Term faulty, Term reach) {
 bool Trial::decide(Event &event, const Circumstances &circumstances) {
   if (event.guard != kTrue && !terms.satisfiable(circumstances.path, event.guard))
     return false;
+  if (event.kind == Event::Transfer || (event.is(Event::Launched) && event.is(Event::Writes))) {
+    const Address address = terms.split(event.uses[0].pointer);
+    Coordinates first;
+    first.fill(0);
+    if (terms.evaluate(address.offset, first) != 0)
+      writtenInParts.insert(address.base);
+  }
   bool chooses = false;
   bool open = false;
   event.forEachOperand([&](Term operand) {
@@ -124,9 +137,10 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
       circumstances.reach != kTrue)
     return false;
   const bool exactly = needsExactGuard(charge.fault.check);
-  const bool shown = exactly
-                         ? !event.is(Event::Vague) && isShown(event.guard, circumstances.path, true)
-                         : isShown(event.proviso, circumstances.path, false);
+  const bool shown =
+      exactly ? !event.is(Event::Vague) && isShown(event.guard, circumstances.path, true)
+              : isShown(event.proviso, circumstances.path, false) &&
+                    !(event.is(Event::Vague) && charge.fault.check == Check::UninitializedRead);
   const bool always = terms.implies(where, faulty);
   if (!(always && shown) && circumstances.hasCallers &&
       (terms.has(faulty, HasInput) || terms.has(event.guard, HasInput)))
@@ -135,13 +149,25 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
   const bool byCount = charge.fault.check == Check::UnallocatedPointer &&
                        llvm::any_of(terms.atomsOf(faulty),
                                     [&](Term atom) { return terms[atom].kind == Kind::Less; });
-  const bool sometimes = !needsEveryCase(charge.fault, event) && !byCount &&
-                         !event.is(Event::Vague | Event::Widened) &&
+  const bool sometimes = !needsEveryCase(charge.fault, event,
+                                         cases.size() == 3 && terms.atomsOf(faulty).size() == 1) &&
+                         !byCount && !event.is(Event::Vague | Event::Widened) &&
                          terms.satisfiable(faulty, circumstances.usual) &&
                          isIndependent(faulty, terms.both(circumstances.reach, event.guard));
-  if (shown && (always || sometimes) && !terms.has(faulty, HasBlur) && !terms.has(where, HasBlur))
+  if (!shown || !(always || sometimes) || terms.has(faulty, HasBlur) || terms.has(where, HasBlur))
+    return false;
+  if (event.is(Event::Sole) && charge.fault.check == Check::LaunchConfig &&
+      charge.fault.severity == Severity::Warning)
+    shortGrids.emplace_back(terms.split(event.uses[0].pointer).base, charge);
+  else
     findings.add(charge.site, charge.fault);
   return false;
+}
+
+void Trial::finish() {
+  for (const auto &[buffer, charge] : shortGrids)
+    if (!writtenInParts.contains(buffer))
+      findings.add(charge.site, charge.fault);
 }
 
 } // namespace cuvet::analysis

@@ -26,6 +26,9 @@ public:
   /// Reports the event's fault, if it has one. Says whether to hold it for the callers.
   bool decide(Event &event, const Circumstances &circumstances);
 
+  /// Reports the grids that fall short of a buffer whose rest nothing else writes.
+  void finish();
+
   Witness witness;
 
 private:
@@ -40,6 +43,8 @@ private:
 
   Terms &terms;
   Findings &findings;
+  std::vector<std::pair<Term, Charge>> shortGrids;
+  llvm::DenseSet<Term> writtenInParts;
 };
 
 } // namespace cuvet::analysis

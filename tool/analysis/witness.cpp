@@ -70,7 +70,7 @@ Pointer Witness::pointerOf(const Use &use, bool exact) {
     if (object->space == Space::Literal)
       pointer.place = object->name;
     if (exact) {
-      pointer.extent = terms.valueOf(object->extent);
+      pointer.extent = terms.valueOf(terms.assuming(object->extent, given));
       pointer.offset =
           object->vague && object->extent == kAbsent ? std::nullopt : terms.valueOf(address.offset);
     }

@@ -19,6 +19,8 @@ struct Charge {
 /// Sets each trip to the last on which the guard holds. Says whether it holds on any.
 bool lastTrips(const Terms &terms, Term guard, Coordinates &coordinates, bool onHost);
 
+constexpr int64_t kPitchAlignment = 512;
+
 class Witness {
 public:
   Witness(const Program &program, Terms &terms, Findings &findings)
@@ -32,6 +34,9 @@ public:
   std::optional<int64_t> spanOf(const Event &event);
   /// Whether an access is within its object, whatever the thread and the caller.
   bool staysInside(const Event &event, Term guard);
+
+  /// What holds in the case that is being examined.
+  Term given = kTrue;
 
 private:
   using Thread = Coordinates;

@@ -13,8 +13,11 @@ std::optional<Element> Witness::elementOf(TypeId id) const {
   if (type.size <= 1)
     return std::nullopt;
   using enum Element::Kind;
+  // These only point to their elements.
+  const bool handle =
+      type.name == "vector" || type.name.ends_with("_vector") || type.name == "basic_string";
   return Element{type.name, type.size,
-                 type.isAddress()                    ? Pointer
+                 type.isAddress() || handle          ? Pointer
                  : type.kind == ir::TypeKind::Record ? Record
                                                      : Scalar};
 }
@@ -100,8 +103,9 @@ bool Witness::overruns(const Event &event, const Use &use) {
   const Polynomial extent = terms.polynomial(object->extent);
   const Polynomial sum = terms.polynomial(excess);
   return !sum.empty() && llvm::all_of(sum, [&](const auto &entry) {
-    return entry.second > 0 && (entry.first == kTrue ||
-                                llvm::is_contained(llvm::make_first_range(extent), entry.first));
+    return entry.second > 0 &&
+           (entry.first == kTrue || (extent.empty() && object->family == Family::Container) ||
+            llvm::is_contained(llvm::make_first_range(extent), entry.first));
   });
 }
 
@@ -155,9 +159,11 @@ Verdict Witness::examineSize(const Event &event, size_t operand) {
     sizing.countsElements = isMultiple(object->extent, size, sizing.element->size);
   // A vector's length lies just after its buffer's address.
   if (const Node buffer = terms[address.base]; buffer.kind == Kind::Initial && event.unit == 1 &&
-      (terms.findTag(address, Tag::InHostContainer) || terms.findTag(address, Tag::InDeviceContainer)))
+                                               (terms.findTag(address, Tag::InHostContainer) ||
+                                                terms.findTag(address, Tag::InDeviceContainer)))
     sizing.countsElements = isMultiple(
-        size, terms.build(Kind::Initial, terms.offsetBy(buffer.a, kPointerBytes), kPointerBytes), 1);
+        size, terms.build(Kind::Initial, terms.offsetBy(buffer.a, kPointerBytes), kPointerBytes),
+        1);
   // The whole of the other operand is the right size, whatever this one holds.
   if (const Object *other = terms.objectOf(terms.split(event.uses[1 - operand].pointer).base);
       other && isMultiple(other->extent, size, 1))
@@ -215,7 +221,6 @@ Verdict Witness::examinePitch(const Event &event, size_t operand) {
     return std::nullopt;
   }
 
-  constexpr int64_t kPitchAlignment = 512;
   const Term rows = terms[object->extent].b;
   const bool unpadded = terms.valueOf(object->rowBytes).value_or(1) % kPitchAlignment == 0;
   if (!unpadded && terms.valueOf(rows) != 1 &&

@@ -102,7 +102,7 @@ std::vector<Witness::Thread> Witness::threadsOf(const Event &event) {
     // An axis of unknown length has at least its first thread and block.
     const int64_t block = std::max<int64_t>(launch.block[axis].value_or(1), 1);
     const int64_t grid = std::max<int64_t>(launch.grid[axis].value_or(1), 1);
-    llvm::SmallVector<int64_t> positions{0, block * grid - 1, block - 1,
+    llvm::SmallVector<int64_t> positions{0, block * grid - 1, block * (grid - 1), block - 1,
                                          std::min<int64_t>(1, block - 1)};
     for (const int64_t edge : edges)
       if (edge < block * grid || event.is(Event::Counted))
@@ -160,8 +160,17 @@ std::optional<int64_t> Witness::spanOf(const Event &event) {
   if (!first || terms.evaluate(offset, thread) != *first + *width)
     return std::nullopt;
   int64_t last = *first;
-  for (const Thread &other : threadsOf(event))
-    last = std::max(last, terms.evaluate(offset, other).value_or(last));
+  thread[ir::ThreadIndex] = 0;
+  thread[ir::BlockIndex] = 1;
+  const bool blocksAdjoin =
+      terms.evaluate(offset, thread) == *first + launchOf(event).block[0].value_or(0) * *width;
+  for (const Thread &other : threadsOf(event)) {
+    bool inLine = blocksAdjoin || other[ir::BlockIndex] == 0;
+    for (size_t axis = 1; axis < kAxes; ++axis)
+      inLine &= other[ir::ThreadIndex + axis] == 0 && other[ir::BlockIndex + axis] == 0;
+    if (inLine)
+      last = std::max(last, terms.evaluate(offset, other).value_or(last));
+  }
   return last - *first + *width;
 }
 
@@ -185,15 +194,25 @@ Verdict Witness::examineThreads(const Event &event, KernelAccess access) {
     launch.neededSharedBytes = access.width;
     return judge(launch);
   }
-  if (event.is(Event::Partial) || terms.has(address.offset, HasUnknown | HasInput) ||
+  // Rows are padded to at most this, and a kernel may use the padding.
+  Rewriter padded(terms, terms, [&](Term term) -> std::optional<Term> {
+    if (terms[term].kind == Kind::Pitch && terms[term].a == address.base)
+      if (const std::optional<int64_t> row = terms.valueOf(object->rowBytes))
+        return terms.constant(llvm::alignTo(*row, kPitchAlignment));
+    return terms.has(term, HasUnits) ? std::nullopt : std::optional(term);
+  });
+  const Term offset = padded(address.offset);
+  if (event.is(Event::Partial) || terms.has(offset, HasUnknown | HasInput) ||
       (object->vague && object->extent == kAbsent))
     return std::nullopt;
 
   access.pointer.offset = 0;
-  access.pointer.extent = terms.valueOf(object->extent);
+  access.pointer.extent = terms.valueOf(padded(terms.assuming(object->extent, given)));
+  if (object->family == Family::None && !object->name.empty())
+    access.pointer.name = findings.quote(object->name);
   const std::vector<Thread> threads = threadsOf(event);
   for (const Thread &thread : llvm::reverse(threads)) {
-    access.start = terms.evaluate(address.offset, thread);
+    access.start = terms.evaluate(offset, thread);
     if (!access.start)
       continue;
     if (dynamic)

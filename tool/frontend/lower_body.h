@@ -104,6 +104,7 @@ private:
 
   // Calls.
   ir::Value evaluateCall(const clang::CallExpr *call);
+  ir::Value roundedUp(const clang::Expr *number);
   ir::Argument argument(const clang::Expr *expression);
   ir::Value emitCall(ir::Id function, llvm::ArrayRef<ir::Argument> arguments, ir::Id site,
                      ir::Instruction call = {.op = ir::Op::Call});

@@ -1,5 +1,7 @@
 #include "tool/frontend/lower_body.h"
 
+#include <cmath>
+
 using namespace clang;
 
 namespace cuvet::frontend {
@@ -72,7 +74,14 @@ ir::Argument BodyLowering::argument(const Expr *expression) {
     entry.type = tables.type(context.getPointerType(written->getType()));
     entry.flags |= ir::Argument::AddressOf;
   } else {
-    const QualType type = written->getType();
+    QualType type = written->getType();
+    // A cast to another element type, unlike one to bytes, says what is there.
+    const auto *retyped = dyn_cast<ExplicitCastExpr>(expression->IgnoreParenImpCasts());
+    if (retyped && type->isPointerType() && !address && retyped->getType()->isPointerType() &&
+        !retyped->getType()->getPointeeType()->isPointerType() &&
+        !type->getPointeeType()->isPointerType() &&
+        tables.sizeOf(retyped->getType()->getPointeeType()) > 1)
+      type = retyped->getType();
     entry.type = tables.type(type->isArrayType() ? context.getArrayDecayedType(type) : type);
     if (address && address->getOpcode() == UO_AddrOf)
       entry.flags |=
@@ -114,6 +123,34 @@ ir::Value BodyLowering::callUnknown(const Stmt *statement, ir::Id callee) {
   return kUnknown;
 }
 
+/// The ceiling of a whole number or of a quotient of two, which is how many grids are sized.
+ir::Value BodyLowering::roundedUp(const Expr *number) {
+  const auto bare = [](const Expr *expression) {
+    for (const CastExpr *cast;
+         (cast = dyn_cast<CastExpr>(expression = expression->IgnoreParens())) &&
+         cast->getType()->isFloatingType() && cast->getCastKind() != CK_LValueToRValue;)
+      expression = cast->getSubExpr();
+    return expression;
+  };
+  const auto whole = [&](const Expr *expression) {
+    expression = bare(expression);
+    if (const auto *literal = dyn_cast<FloatingLiteral>(expression);
+        literal && literal->getValue().isInteger())
+      return constant(std::llround(literal->getValueAsApproximateDouble()));
+    return expression->getType()->isIntegerType() && expression->isPRValue() ? value(expression)
+                                                                             : kUnknown;
+  };
+  const auto *quotient = dyn_cast<BinaryOperator>(bare(number));
+  if (!quotient || quotient->getOpcode() != BO_Div || quotient->getType()->isIntegerType())
+    return whole(number);
+  const ir::Value dividend = whole(quotient->getLHS());
+  const ir::Value divisor = whole(quotient->getRHS());
+  if (dividend == kUnknown || divisor == kUnknown)
+    return kUnknown;
+  return emit(Op::Divide, emit(Op::Add, dividend, emit(Op::Subtract, divisor, constant(1))),
+              divisor);
+}
+
 ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
   if (elided.contains(call) && !places.contains(call))
     return kUnknown;
@@ -125,6 +162,11 @@ ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
       return kUnknown;
     if (named->getName() == "__builtin_expect")
       return value(call->getArg(0));
+    if (const ir::Value whole =
+            call->getNumArgs() == 1 && llvm::is_contained({"ceil", "ceilf"}, named->getName())
+                ? roundedUp(call->getArg(0))
+                : kUnknown)
+      return whole;
     if (named->isConstexpr())
       if (const std::optional<int64_t> number = call->isPRValue() ? constantOf(call) : std::nullopt)
         return constant(*number);

@@ -361,7 +361,8 @@ void Tables::addParameters(ir::Function &function, const FunctionDecl *declarati
     module.parameters.push_back(
         {.name = text("this"), .type = type(method->getThisType()), .flags = Flag::This});
   for (const ParmVarDecl *parameter : declaration->parameters()) {
-    ir::Parameter entry{.name = text(nameOf(parameter, declaration)), .type = type(parameter->getType())};
+    ir::Parameter entry{.name = text(nameOf(parameter, declaration)),
+                        .type = type(parameter->getType())};
     if (parameter->getType()->isReferenceType())
       entry.flags = Flag::Reference;
     if (parameter->getType()->isRecordType())
