@@ -73,6 +73,15 @@ bool isUsers(const Frame &frame) {
          !containsAny(frame.location.file, {"/usr/include/", "/include/c++/"});
 }
 
+/// The file of the code that called CUDA.
+std::string callerOf(std::span<const uint64_t> returnAddresses) {
+  for (const uint64_t address : returnAddresses)
+    if (const std::optional<LoadedFile> file = loadedFileAt(address - 1);
+        file && !isCuda(file->path))
+      return file->path;
+  return {};
+}
+
 /// nvcc calls a kernel's stub from a host function that has the kernel's own name and line.
 bool wrapsStub(const Frame &frame, const Frame &stub) {
   const std::string_view name = splitSignature(frame.function).identifier;
@@ -109,11 +118,11 @@ Location userLocation(std::span<const Frame> frames) {
 }
 
 bool calledByLibrary(std::span<const uint64_t> returnAddresses) {
-  for (const uint64_t address : returnAddresses)
-    if (const std::optional<LoadedFile> file = loadedFileAt(address - 1);
-        file && !isCuda(file->path))
-      return isLibrary(file->path);
-  return false;
+  return isLibrary(callerOf(returnAddresses));
+}
+
+bool calledByPackage(std::span<const uint64_t> returnAddresses) {
+  return isInstalledPackage(callerOf(returnAddresses));
 }
 
 } // namespace cuvet::runtime

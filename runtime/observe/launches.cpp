@@ -1,6 +1,7 @@
 #include "runtime/observe/launches.h"
 
 #include "checks/rules.h"
+#include "runtime/host/frames.h"
 #include "runtime/observe/clones.h"
 #include "runtime/observe/contents.h"
 #include "runtime/observe/deep_launch.h"
@@ -96,11 +97,31 @@ bool isShort(const Request &request) {
   return request.given.extra && bufferOf(request.given.extra).size() < needed;
 }
 
+bool isFrameworkSite(SiteId site) {
+  if (const LockedState state; state->frameworkSites.contains(site))
+    return state->frameworkSites[site];
+  const bool framework = calledByPackage(stackAt(site));
+  return LockedState()->frameworkSites[site] = framework;
+}
+
+/// A framework's stacks are deep, and none of their frames is the user's. So one of its kernels
+/// that is launched at the same depth again is taken to have the same stack.
+SiteId siteOfLaunch(Call &call, const Kernel &kernel) {
+  if (kernel.hasPtx)
+    return call.site();
+  constinit thread_local std::array<std::pair<uint64_t, SiteId>, 512> known{};
+  const uint64_t key = mix(mix(addressOf(&session()), kernel.handle), addressOf(&call));
+  auto &[seen, site] = known[key % known.size()];
+  if (std::exchange(seen, key) != key)
+    site = isFrameworkSite(call.site()) ? call.site() : kNoSite;
+  return site != kNoSite ? site : call.site();
+}
+
 /// With no arguments where those that are given do not fit the kernel.
 LaunchRecord recordOf(Call &call, const Request &request) {
   LaunchRecord launch{.kernel = request.kernel,
                       .shape = request.shape,
-                      .site = call.site(),
+                      .site = siteOfLaunch(call, *request.kernel),
                       .context = currentContextHandle(),
                       .stream = streamKey(request.stream)};
   if (!request.slots && !isShort(request)) {

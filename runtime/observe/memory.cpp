@@ -127,7 +127,7 @@ Status onAllocate(Call &call) {
     orderStep(call.stream());
   }
   if (api.family == Family::Stream)
-    orderNewStream(allocation.base, allocation.context,
+    orderNewStream(call, allocation.base, allocation.context,
                    api.has(Role::Flags) &&
                        !(arguments.narrow(Role::Flags) & CU_STREAM_NON_BLOCKING));
   allocation.shared =

@@ -16,12 +16,18 @@ namespace {
 /// Tracing is slow beside a launch.
 constexpr uint32_t kMostLooks = 16;
 
+/// Keeping a launch costs more than making it, so a loop has only its first rounds kept.
+constexpr uint32_t kMostRounds = 64;
+
+/// Grows when a stream may have learned of other work.
+constinit std::atomic<uint64_t> epoch = 1;
+
 using Kind = HappensBefore::Kind;
 using Lane = HappensBefore::Stream;
 
 bool follows(Handle stream = 0) {
   Session &current = session();
-  if (stream == addressOf(CU_STREAM_PER_THREAD) && !current.followsOrder)
+  if (stream > addressOf(CU_STREAM_LEGACY) && !current.followsOrder)
     current.followsOrder = true;
   return current.followsOrder && !current.orderHidden;
 }
@@ -98,6 +104,7 @@ void enqueue(Call &call, Work given) {
     if (!lane)
       return;
     work->stamp = state->history.order.enqueue(*lane);
+    ++epoch;
     const auto use = [&](Address address) {
       if (const Allocation *allocation = state->memory.find(address);
           allocation && allocation->life == Life::Live) {
@@ -204,13 +211,26 @@ bool reportOverlap(Caller &caller, const Work &earlier, const Range &first, cons
 }
 
 void orderStep(Handle stream) {
-  changeStream(stream, [](HappensBefore &order, Lane lane) { order.enqueue(lane); });
+  if (!follows(stream))
+    return;
+  // A second step passes nothing on that the first did not, so threads need not meet at the lock.
+  constinit thread_local std::pair<Handle, uint64_t> last{};
+  const std::pair<Handle, uint64_t> now(mix(stream, currentContextHandle()), epoch);
+  const bool legacy = stream == addressOf(CU_STREAM_LEGACY);
+  if (std::exchange(last, now) != now || legacy)
+    changeStream(stream, [&](HappensBefore &order, Lane lane) {
+      order.enqueue(lane);
+      epoch += legacy;
+    });
 }
 
 void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream) {
   if (!follows(stream))
     return;
-  if (launch.kernel->hasPtx && !launch.explained)
+  constinit thread_local std::array<std::pair<SiteId, uint32_t>, 64> rounds{};
+  auto &[site, count] = rounds[launch.site % rounds.size()];
+  count = std::exchange(site, launch.site) == launch.site ? std::min(count + 1, kMostRounds) : 0;
+  if (launch.kernel->hasPtx && !launch.explained && count < kMostRounds)
     enqueue(call, {.stream = stream, .launch = launch});
   else
     orderStep(stream);
@@ -245,7 +265,7 @@ void orderGraph(const Graph *graph, Handle stream) {
 
 void orderRelease(Call &call, Address address) {
   const std::optional<Allocation> record = allocationAt(address);
-  if (record && follows(call.stream()))
+  if (follows(call.stream()) && record)
     enqueue(call, {.stream = call.stream(),
                    .call = call.name(),
                    .launch = {.site = call.site()},
@@ -254,14 +274,19 @@ void orderRelease(Call &call, Address address) {
                    .watchable = false});
 }
 
-void orderNewStream(Handle stream, Handle context, bool blocking) {
-  session().followsOrder = true;
+void orderNewStream(Call &call, Handle stream, Handle context, bool blocking) {
+  // Libraries make streams that they may never use.
+  if (!session().followsOrder && !call.isLibrary())
+    session().followsOrder = true;
   LockedState()->history.order.declare(stream, blocking ? Kind::Blocking : Kind::NonBlocking,
                                        context);
 }
 
 void orderRecord(Handle event, Handle stream) {
-  changeStream(stream, [&](HappensBefore &order, Lane lane) { order.record(event, lane); });
+  changeStream(stream, [&](HappensBefore &order, Lane lane) {
+    order.record(event, lane);
+    ++epoch;
+  });
 }
 
 void orderEventDone(Handle event) {
@@ -272,7 +297,10 @@ void orderEventDone(Handle event) {
 }
 
 void orderStreamDone(Handle stream) {
-  changeStream(stream, [](HappensBefore &order, Lane lane) { order.syncStream(lane); });
+  changeStream(stream, [](HappensBefore &order, Lane lane) {
+    order.syncStream(lane);
+    ++epoch;
+  });
 }
 
 void orderContextDone(Handle context) {
@@ -300,8 +328,10 @@ Status onStreamWaitEvent(Call &call) {
   if (!isOwnEvent(event))
     orderAllDone();
   noteAwaited(call, event);
-  changeStream(call.stream(),
-               [&](HappensBefore &order, Lane lane) { order.waitEvent(lane, event); });
+  changeStream(call.stream(), [&](HappensBefore &order, Lane lane) {
+    order.waitEvent(lane, event);
+    ++epoch;
+  });
   return status;
 }
 

@@ -19,7 +19,7 @@ void orderGraph(const Graph *graph, Handle stream);
 /// Before the driver has it, as the address may be given out again at once.
 void orderRelease(Call &call, Address address);
 
-void orderNewStream(Handle stream, Handle context, bool blocking);
+void orderNewStream(Call &call, Handle stream, Handle context, bool blocking);
 void orderRecord(Handle event, Handle stream);
 /// The host has seen the end of an event, a stream, or a context.
 void orderEventDone(Handle event);

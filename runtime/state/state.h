@@ -83,6 +83,7 @@ struct State {
   uint64_t guardChanges = 0; ///< Grows when a red zone or a block in quarantine comes or goes.
   uint64_t unseenWork = 0;   ///< Grows with any work that may write anywhere.
 
+  std::unordered_map<SiteId, bool> frameworkSites;
   std::unordered_map<Handle, Context> contexts;
   std::unordered_map<Handle, DeepContext> deep;
   std::unordered_map<int, Handle> primaryContexts;
