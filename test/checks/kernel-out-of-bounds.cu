@@ -85,11 +85,13 @@ void otherShapes(int argc, char **argv) {
   rows<<<10, 64>>>(image, pitch);
 }
 void anyLength(int count) {
-  guarded<<<(count + 256) / 256, 256>>>(make(count), count + 1); // missed: kernel-out-of-bounds
+  guarded<<<(count + 256) / 256, 256>>>(make(count), count + 1); // expect: kernel-out-of-bounds: each length tried
+  unguarded<<<(count + 63) / 64, 64>>>(make(count)); // missed: kernel-out-of-bounds
 }
 
 // Silent.
-void right(int count) {
+void right(int count, int other) {
+  guarded<<<(other + 63) / 64, 64>>>(make(count), other);
   unguarded<<<2, 64>>>(make(128));
   guarded<<<2, 64>>>(make(100), 100);
   guarded<<<(count + 63) / 64, 64>>>(make(count), count);

@@ -1,7 +1,7 @@
 // Runs one function on symbolic inputs, reports the faults that are its own, and summarises it.
 //
-// interpreter.cpp has the instructions and flow.cpp the branches and loops. calls.cpp applies a
-// callee's summary and summarize.cpp makes this function's. cuda_calls.cpp, launches.cpp,
+// interpreter.cpp has the instructions and flow.cpp the branches and loops.cpp the loops. calls.cpp
+// applies a callee's summary and summarize.cpp makes this function's. cuda_calls.cpp, launches.cpp,
 // graphs.cpp, library_calls.cpp and containers.cpp model what has no body. trace.cpp notes the
 // order of work, and leaks.cpp looks at what is left.
 #pragma once
@@ -13,6 +13,13 @@
 #include <memory>
 
 namespace cuvet::analysis {
+
+inline llvm::SmallVector<uint32_t, 2> successorsOf(const ir::Block &block) {
+  if (block.exit == ir::Exit::Branch)
+    return {block.next, block.otherwise};
+  return block.exit == ir::Exit::Jump ? llvm::SmallVector<uint32_t, 2>{block.next}
+                                      : llvm::SmallVector<uint32_t, 2>{};
+}
 
 /// A leak that waits to see whether its class is to blame.
 struct PendingLeak {

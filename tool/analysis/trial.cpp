@@ -120,6 +120,7 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
            });
   Term where = chooses ? terms.both(circumstances.path, event.guard) : kTrue;
   llvm::SmallVector<Case> cases;
+  witness.path = circumstances.path;
   split(event, kTrue, where, !circumstances.hasCallers, cases);
 
   const auto *first = llvm::find_if(cases, [](const Case &one) { return one.charge.has_value(); });
@@ -137,10 +138,11 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
       circumstances.reach != kTrue)
     return false;
   const bool exactly = needsExactGuard(charge.fault.check);
-  const bool shown =
-      exactly ? !event.is(Event::Vague) && isShown(event.guard, circumstances.path, true)
-              : isShown(event.proviso, circumstances.path, false) &&
-                    !(event.is(Event::Vague) && charge.fault.check == Check::UninitializedRead);
+  const bool shown = exactly
+                         ? !event.is(Event::Vague) && isShown(event.guard, circumstances.path, true)
+                         : isShown(event.proviso, circumstances.path, false) &&
+                               !(event.is(Event::Vague) && event.is(Event::Launched) &&
+                                 charge.fault.check == Check::UninitializedRead);
   const bool always = terms.implies(where, faulty);
   if (!(always && shown) && circumstances.hasCallers &&
       (terms.has(faulty, HasInput) || terms.has(event.guard, HasInput)))

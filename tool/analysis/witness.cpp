@@ -166,6 +166,8 @@ Verdict Witness::examineAccess(const Event &event) {
     return isAboutLifetime(verdict) || pointer.truncated ? verdict : std::nullopt;
   if (!verdict)
     verdict = examineThreads(event, access);
+  if (!verdict)
+    verdict = examineAnyLength(event, access);
   if (!verdict && !access.written && !event.is(Event::Widened))
     verdict =
         rules::uninitializedRead({event.name, true, pointer, flagOf(use.written), event.access});

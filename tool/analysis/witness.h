@@ -37,6 +37,7 @@ public:
 
   /// What holds in the case that is being examined.
   Term given = kTrue;
+  Term path = kTrue; ///< What is known where the event happens.
 
 private:
   using Thread = Coordinates;
@@ -64,6 +65,7 @@ private:
 
   Verdict examineShape(const Event &event);
   Verdict examineThreads(const Event &event, KernelAccess access);
+  Verdict examineAnyLength(const Event &event, const KernelAccess &access);
   Verdict examineCoverage(const Event &event, const KernelAccess &access);
   std::vector<Thread> threadsOf(const Event &event);
   Launch launchOf(const Event &event) const;

@@ -234,6 +234,49 @@ Verdict Witness::examineThreads(const Event &event, KernelAccess access) {
   return event.is(Event::Sole) ? examineCoverage(event, access) : std::nullopt;
 }
 
+/// Tries a buffer whose length is not known at several lengths, and reports what fails at each.
+Verdict Witness::examineAnyLength(const Event &event, const KernelAccess &access) {
+  const Address address = terms.split(event.uses[0].pointer);
+  const Object *object = terms.objectOf(address.base);
+  if (!object || object->vague || object->rowBytes != kAbsent || !event.hasExactOffsets() ||
+      event.is(Event::Partial) || !terms.has(object->extent, HasUnknown | HasInput) ||
+      terms.has(object->extent, HasSelect))
+    return std::nullopt;
+  llvm::SmallVector<Term> lengths;
+  terms.forEachPart(object->extent, [&](Term part) {
+    const Kind kind = terms[part].kind;
+    if (kind == Kind::Symbol || kind == Kind::Parameter || kind == Kind::Initial)
+      lengths.push_back(part);
+    return true;
+  });
+
+  // A kernel with no bounds test may be meant for round lengths only.
+  const bool bounded = terms.has(event.guard, HasUnknown | HasInput);
+  Verdict verdict;
+  int64_t shown = 0;
+  for (const int64_t length : bounded ? std::array{37, 333, 1000} : std::array{32, 1024, 1000}) {
+    Rewriter fixed(terms, terms, [&](Term term) -> std::optional<Term> {
+      if (llvm::is_contained(lengths, term))
+        return terms.constant(length);
+      return terms.has(term, HasUnknown | HasInput) ? std::nullopt : std::optional(term);
+    });
+    Object sized = *object;
+    sized.extent = fixed(object->extent);
+    Event trial = event;
+    trial.flags &= ~Event::Sole;
+    trial.guard = fixed(event.guard);
+    for (Term &number : trial.numbers)
+      number = fixed(number);
+    trial.uses[0].pointer = terms.offset(terms.object(sized), fixed(address.offset));
+    verdict = examineThreads(trial, access);
+    if (!verdict || verdict->check != Check::KernelOutOfBounds || !terms.satisfiable(fixed(path)))
+      return std::nullopt;
+    shown = length;
+  }
+  verdict->message.insert(0, cat("at each length tried, such as ", shown, ", "));
+  return verdict;
+}
+
 /// Looks for work that the kernel would do in the block after the last, if there were one.
 Verdict Witness::examineCoverage(const Event &event, const KernelAccess &access) {
   const Launch launch = launchOf(event);
