@@ -1,6 +1,8 @@
 // RUN: %verify %s --ignore 'unchecked-*'
 // In main, globals start with their initial values; recursion and templates are followed.
 
+#include <vector>
+
 __global__ void fill(int *out) { out[threadIdx.x] = 1; }
 
 static int table[32];
@@ -16,6 +18,11 @@ static void halve(int *values, int count) {
 }
 static int sum(const int *values, int count) {
   return count == 0 ? 0 : values[0] + sum(values + 1, count - 1);
+}
+
+static void launch(int *values) { fill<<<1, 32>>>(values); }
+void callersVector(std::vector<int> &values) {
+  launch(values.data()); // expect: host-pointer-on-device
 }
 
 template <class T> struct NeverUsed {

@@ -78,6 +78,7 @@ void otherShapes(int argc, char **argv) {
   const int count = argc > 1 ? atoi(argv[1]) : 100;
   unguarded<<<(count + 63) / 64, 64>>>(make(count)); // expect: kernel-out-of-bounds
   guarded<<<(count + 63) / 64, 64>>>(make(count), count);
+  guarded<<<(count + 64) / 64, 64>>>(make(count), count + 1); // expect: kernel-out-of-bounds
   char *image;
   size_t pitch;
   cudaMallocPitch(&image, &pitch, 200, 10);

@@ -155,6 +155,13 @@ std::unique_ptr<Summary> Interpreter::summarize() {
   for (Event &event : held) {
 
     project(terms, event);
+    // Only a thread can show a fault in a kernel's own arrays, and only under its exact guard.
+    if (const Object *object = terms.objectOf(terms.split(event.uses[0].pointer).base);
+        object && event.kind == Event::Access && event.is(Event::Partial) &&
+        (object->storage == ir::Storage::Shared ||
+         (object->space == Space::Stack && routine.is(ir::Function::Device)) ||
+         (object->storage == ir::Storage::DynamicShared && event.is(Event::Vague))))
+      continue;
     // No caller could show that it happens.
     if (event.proviso == kFalse && !event.calls.empty() && !routine.is(ir::Function::Device))
       continue;

@@ -57,8 +57,12 @@ void Trial::split(Event event, Term when, Term where, bool settled,
   });
   const Term taken = choice == kAbsent ? when : terms.both(when, choice);
   if (taken == when || taken == kFalse || cases.size() >= kMostCases) {
-    if (event.is(Event::Launched))
-      event.guard = terms.restrict(event.guard, when);
+    // The choices may also lie inside the guard's comparisons.
+    if (event.is(Event::Launched) && when != kTrue && !event.is(Event::Partial))
+      event.guard = Rewriter(terms, terms, [&](Term term) -> std::optional<Term> {
+        return terms[term].kind == Kind::Select ? std::optional(terms.assuming(term, given))
+                                                : std::nullopt;
+      })(terms.restrict(event.guard, when));
     const llvm::SaveAndRestore assumed(witness.given, given);
     cases.push_back({when, witness.examine(event, settled)});
     return;
@@ -102,7 +106,7 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
   });
   // A callee has judged all that can be told without knowing the memory.
   const auto isBlind = [&](const Use &use) {
-    bool blind = true;
+    bool blind = terms.split(use.pointer).tags.empty();
     for (const Term term : {use.pointer, use.released})
       terms.forEachPart(terms.split(term).base, [&](Term part) {
         const Kind kind = terms[part].kind;
@@ -113,8 +117,10 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
       });
     return blind;
   };
-  if (!event.calls.empty() && (event.kind == Event::Access || event.calls.size() > 2) &&
-      event.kind != Event::Shape && llvm::all_of(event.uses, isBlind))
+  const bool judged = event.kind == Event::Access
+                          ? event.is(Event::Launched) || !event.calls.empty()
+                          : event.kind != Event::Shape && event.calls.size() > 2;
+  if (judged && llvm::all_of(event.uses, isBlind))
     return circumstances.hasCallers && llvm::any_of(event.uses, [&](const Use &use) {
              return terms.has(terms.split(use.pointer).base, HasInput);
            });
