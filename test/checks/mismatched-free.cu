@@ -34,6 +34,15 @@ void defaultDeleter() {
   cudaMalloc(&device, 64);
   std::unique_ptr<float> owner(device);
 } // expect: mismatched-free
+struct HostDeleter {
+  void operator()(float *buffer) const { cudaFreeHost(buffer); }
+};
+void onlyIfWanted(bool wanted) {
+  float *device = nullptr;
+  if (wanted)
+    cudaMalloc(&device, 64);
+  std::unique_ptr<float, HostDeleter> owner(device), none;
+} // expect: mismatched-free
 void sharedDefaultDeleter() {
   float *device;
   cudaMalloc(&device, 64);

@@ -182,7 +182,7 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
     return;
   } else if (library) {
     event.site = made.site;
-  } else {
+  } else if (!routine.is(ir::Function::Library)) {
     event.calls.push_back(made.site);
   }
   happen(state, std::move(event));

@@ -264,16 +264,27 @@ void Program::linkCalls() {
 std::vector<RoutineId> Program::bottomUp() const {
   // A method that only touches what its class allocated is a root too.
   std::vector<bool> cudaField(fields.size());
-  const auto forEachField = [&](const Routine &routine, auto visit) {
-    for (const ir::Instruction &instruction : routine.instructions())
-      if (instruction.op == Op::Field)
-        visit(routine.unit->fields[instruction.id]);
-      else if (instruction.op == Op::Variable)
-        visit(globals[routine.unit->globals[instruction.id]].field);
+  const auto fieldOf = [&](const Routine &routine, const ir::Instruction &address) -> FieldId {
+    if (address.op == Op::Variable)
+      return globals[routine.unit->globals[address.id]].field;
+    return address.op == Op::Field ? routine.unit->fields[address.id] : 0;
   };
-  for (const Routine &routine : llvm::drop_begin(routines))
-    if (routine.usesCuda)
-      forEachField(routine, [&](FieldId field) { cudaField[field] = field != 0; });
+  // Those are the members that code with CUDA in it stores to, or passes on to more such code.
+  for (const Routine &routine : llvm::drop_begin(routines)) {
+    const std::span<const ir::Instruction> all = routine.instructions();
+    const auto mark = [&](ir::Value value) {
+      const FieldId field = fieldOf(routine, all[all[value].op == Op::Load ? all[value].a : value]);
+      cudaField[field] = field != 0;
+    };
+    for (const ir::Instruction &instruction : routine.usesCuda ? all : all.first(0))
+      if (instruction.op == Op::Store && all[instruction.a].op != Op::Load)
+        mark(instruction.a);
+      else if (instruction.op == Op::Launch ||
+               (instruction.op == Op::Call &&
+                routines[routine.unit->routines[instruction.id]].usesCuda))
+        for (const ir::Argument &argument : routine.unit->module.argumentsOf(instruction))
+          mark(argument.value);
+  }
 
   std::vector<RoutineId> order;
   std::vector<bool> seen(routines.size());
@@ -282,9 +293,11 @@ std::vector<RoutineId> Program::bottomUp() const {
     // Device code is judged at its launches.
     if (!routines[root].is(ir::Function::Host))
       continue;
-    bool wanted = routines[root].usesCuda;
-    if (!wanted)
-      forEachField(routines[root], [&](FieldId field) { wanted |= cudaField[field]; });
+    const bool wanted =
+        routines[root].usesCuda ||
+        llvm::any_of(routines[root].instructions(), [&](const ir::Instruction &instruction) {
+          return cudaField[fieldOf(routines[root], instruction)];
+        });
     if (!wanted || seen[root])
       continue;
     seen[root] = true;

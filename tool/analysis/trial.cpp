@@ -143,10 +143,14 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
   if (event.is(Event::ForOneArch) && charge.fault.check == Check::UnallocatedPointer &&
       circumstances.reach != kTrue)
     return false;
+  // A release that first tests for null happens whenever there is something to release.
+  const Term path = charge.fault.check == Check::MismatchedFree
+                        ? terms.both(circumstances.path, terms.truth(event.uses[0].pointer))
+                        : circumstances.path;
   const bool exactly = needsExactGuard(charge.fault.check);
   const bool shown = exactly
                          ? !event.is(Event::Vague) && isShown(event.guard, circumstances.path, true)
-                         : isShown(event.proviso, circumstances.path, false) &&
+                         : isShown(event.proviso, path, false) &&
                                !(event.is(Event::Vague) && event.is(Event::Launched) &&
                                  charge.fault.check == Check::UninitializedRead);
   const bool always = terms.implies(where, faulty);
