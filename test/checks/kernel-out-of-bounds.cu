@@ -91,7 +91,13 @@ void anyLength(int count) {
 }
 
 // Silent.
+__global__ void difference(int *values, int count) {
+  const int index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index >= 1 && index < count)
+    values[index] -= values[index - 1];
+}
 void right(int count, int other) {
+  difference<<<(count + 63) / 64, 64>>>(make(count), count);
   guarded<<<(other + 63) / 64, 64>>>(make(count), other);
   unguarded<<<2, 64>>>(make(128));
   guarded<<<2, 64>>>(make(100), 100);

@@ -1,6 +1,7 @@
 // RUN: %verify %kernels/unallocated-pointer
 // RUN: %verify %s --ignore leak,unchecked-call,unchecked-launch
 #include <cuda.h>
+#include <cstring>
 
 __global__ void fill(int *out) { out[threadIdx.x] = 1; }
 __global__ void optional(int *out, const int *bias) {
@@ -74,6 +75,16 @@ void carvedThroughTable(const int *sizes) {
     arena += *sizes++;
   }
   fill<<<1, 32>>>(tensors.scales);
+}
+struct Model { char head[8]; int *tensors[4]; char tail[8]; };
+void spreadBetweenRuns(bool named, const char *name, int index, int *arena) {
+  Model model;
+  model.tensors[index] = arena;
+  if (named) {
+    memcpy(model.head, name, 8);
+    memcpy(model.tail, name, 8);
+  }
+  cudaMemset(model.tensors[0], 0, 4);
 }
 struct Plan { int length, *data; };
 void loopAfterLoop(int count) {

@@ -37,9 +37,9 @@ bool meet(int64_t first, int64_t size, int64_t otherFirst, int64_t otherSize, in
   return ahead < size || period - ahead < otherSize;
 }
 
-Term runAt(const Region &region, int64_t offset) {
+const Cell *runAt(const Region &region, int64_t offset) {
   const Cell *cell = region.find(offset, 1);
-  return cell && cell->run ? cell->value : region.rest;
+  return cell && cell->run ? cell : nullptr;
 }
 
 } // namespace
@@ -212,7 +212,18 @@ Region Region::merge(Terms &terms, Term condition, const Region &then, const Reg
     edges.erase(llvm::unique(edges), edges.end());
     for (size_t edge = 1; edge < edges.size(); ++edge) {
       const int64_t from = edges[edge - 1];
-      const Term run = terms.select(condition, runAt(then, from), runAt(otherwise, from));
+      if (!runAt(then, from) && !runAt(otherwise, from))
+        continue;
+      // A cell hides the spreads under it, so it must not claim that the bytes there are untouched.
+      const auto runOf = [&](const Region &side) {
+        if (const Cell *cell = runAt(side, from))
+          return cell->value;
+        const int64_t size = edges[edge] - from;
+        return side.spreadOver({.first = from, .size = size, .window = size}) ? unknownRun(terms)
+                                                                              : side.rest;
+      };
+      const Term first = runOf(then);
+      const Term run = terms.select(condition, first, runOf(otherwise));
       if (run != merged.rest || !then.spreads.empty() || !otherwise.spreads.empty())
         merged.put(terms,
                    {from, edges[edge] - from, run, true, edges[edge] >= kEndless ? end : kAbsent});
@@ -228,6 +239,8 @@ Region Region::merge(Terms &terms, Term condition, const Region &then, const Reg
         if (!other.find(cell.offset, cell.size) &&
             other.spreadOver({.first = cell.offset, .size = cell.size, .window = cell.size})) {
           terms.lost.push_back(cell.value);
+          if (done)
+            merged.put(terms, {cell.offset, cell.size, terms.symbol()});
           continue;
         }
         const Term value = terms.select(condition, then.get(terms, cell.offset, cell.size),

@@ -491,7 +491,9 @@ Term Rewriter::rebuild(Term term) {
   if (node.kind == Kind::Decision) {
     const Term then = (*this)(node.b);
     const Term otherwise = (*this)(node.c);
-    return to.choose((*this)(node.a), then, otherwise);
+    // An atom that is left as it was is not yet a condition.
+    const Term atom = (*this)(node.a);
+    return to.choose(to.isCondition(atom) ? atom : to.build(to[atom]), then, otherwise);
   }
   node.a = (*this)(node.a);
   if (node.kind == Kind::Select && node.a <= kTrue)

@@ -166,7 +166,13 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
                          !byCount && !event.is(Event::Vague | Event::Widened) &&
                          terms.satisfiable(faulty, circumstances.usual) &&
                          isIndependent(faulty, terms.both(circumstances.reach, event.guard));
-  if (!shown || !(always || sometimes) || terms.has(faulty, HasBlur) || terms.has(where, HasBlur))
+  // The wrong kind of memory is wrong on any path, even one whose conditions are lost.
+  const bool blurred =
+      terms.has(faulty, HasBlur) ||
+      (terms.has(where, HasBlur) &&
+       (faulty != kTrue || needsEveryCase(charge.fault, event, false) ||
+        charge.fault.check == Check::UseAfterFree || charge.fault.check == Check::DoubleFree));
+  if (!shown || !(always || sometimes) || blurred)
     return false;
   if (event.is(Event::Sole) && charge.fault.check == Check::LaunchConfig &&
       charge.fault.severity == Severity::Warning)
