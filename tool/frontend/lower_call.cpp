@@ -25,6 +25,16 @@ const Expr *uncast(const Expr *expression) {
   }
 }
 
+/// The object of a method that a broken call names, or else the expression itself.
+const Expr *objectOf(const Expr *callee) {
+  const Expr *bare = callee->IgnoreParens();
+  if (const auto *member = dyn_cast<MemberExpr>(bare);
+      member && isa<CXXMethodDecl>(member->getMemberDecl()))
+    return member->getBase();
+  const auto *overloaded = dyn_cast<UnresolvedMemberExpr>(bare);
+  return overloaded && !overloaded->isImplicitAccess() ? overloaded->getBase() : callee;
+}
+
 bool isCallable(QualType type) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   return type->isFunctionType() || type->isFunctionPointerType() ||
@@ -114,7 +124,10 @@ ir::Value BodyLowering::callUnknown(const Stmt *statement, ir::Id callee) {
   llvm::SmallVector<ir::Argument> arguments;
   for (const Stmt *child : statement->children())
     if (const auto *operand = dyn_cast_or_null<Expr>(child)) {
-      arguments.push_back(argument(operand));
+      if (const auto *method = dyn_cast<UnresolvedMemberExpr>(operand);
+          method && method->isImplicitAccess())
+        arguments.push_back({.value = thisPointer()});
+      arguments.push_back(argument(objectOf(operand)));
       // An assignment, unlike a call, starts with what it changes.
       if (isa<RecoveryExpr, CallExpr>(statement) && arguments.size() > 1 && operand->isGLValue())
         arguments.back().flags |= ir::Argument::Doubtful;
