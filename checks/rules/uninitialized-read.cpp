@@ -4,7 +4,9 @@
 namespace cuvet::rules {
 
 Verdict uninitializedRead(const DeviceRead &read) {
-  if (read.written != false || read.pointer.space != Space::Device)
+  // A shared variable, which has no allocator, may be written by another thread.
+  if (read.written != false || read.pointer.space != Space::Device ||
+      read.pointer.family == Family::None)
     return std::nullopt;
   Fault fault{.check = Check::UninitializedRead,
               .severity = Severity::Warning,

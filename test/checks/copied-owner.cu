@@ -53,6 +53,17 @@ struct View {
   int *data;
   bool owns = true;
 };
+struct Deep {
+  Deep() { cudaMalloc(&data, 128); }
+  Deep(const Deep &) : Deep() {}
+  ~Deep() { cudaFree(data); }
+  int *data;
+};
+struct HoldsDeep { Deep member; int count; };
+void deepMember() {
+  HoldsDeep first;
+  HoldsDeep second = first;
+}
 void right(std::vector<Movable> &all) {
   Buffer made = make();
   Movable first;

@@ -60,6 +60,14 @@ void tableOnDevice() {
 template <class Body> __global__ void each(Body body) { body(threadIdx.x); }
 __host__ __device__ float head(const float *values) { return values[0]; }
 __global__ void onDevice(float *values) { values[1] = head(values); }
+void offloaded(float *host) {
+  float *device;
+  cudaMalloc(&device, 128);
+#pragma acc parallel loop deviceptr(device)
+  for (int index = 0; index < 32; ++index)
+    device[index] = index;
+  cudaMemcpy(host, device, 128, cudaMemcpyDeviceToHost);
+}
 size_t arithmetic() {
   float *device, *managed, host[2] = {};
   Node *node;

@@ -29,6 +29,19 @@ __device__ int total;
 __global__ void count() { atomicAdd(&total, 1); }
 __global__ void scale(int *out, float beta) { out[0] = beta != 0.f ? beta * out[0] : 1; }
 void floatGuard() { scale<<<1, 1>>>(make(), 0.f); }
+static void fillThenAdd(int *whole, int *part) {
+  fill<<<1, 32>>>(whole);
+  add<<<1, 16>>>(part);
+}
+void aliasedParameters() {
+  int *device = make();
+  fillThenAdd(device, device + 16);
+}
+__global__ void fromShared(int *out) {
+  extern __shared__ int staged[];
+  out[0] = staged[0];
+}
+void sharedMemory(int *out) { fromShared<<<1, 1, 4>>>(out); }
 void bandwidthAndCapture(cudaStream_t stream, cudaGraph_t *graph) {
   cudaMemcpy(make(), make(), 128, cudaMemcpyDeviceToDevice);
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);

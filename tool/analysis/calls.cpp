@@ -17,6 +17,16 @@ struct Store {
   Term end = kAbsent;
 };
 
+/// Whether a mark is made of those that `base` had on entry.
+bool mentions(const Terms &terms, Term mark, Term base) {
+  bool found = false;
+  terms.forEachPart(mark, [&](Term part) {
+    found |= terms[part].kind == Kind::Mark && terms[part].a == base;
+    return true;
+  });
+  return found;
+}
+
 bool wrote(const Region &region) { return !region.cells.empty() || !region.spreads.empty(); }
 
 } // namespace
@@ -160,7 +170,16 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
         argument && argument->given.site != kNoSite && !(number == Event::Width && takesCount) &&
         program.types[given.type].kind != ir::TypeKind::Float)
       given = argument->given;
+  const std::array inCallee{event.uses[0].written, event.uses[1].written};
   event.forEachOperand([&](Term &operand) { operand = rewrite(operand); });
+  // The callee took its pointers to be distinct, but may have written this buffer through another.
+  for (const auto [use, mark] : llvm::zip(event.uses, inCallee))
+    if (use.written == kFalse && summary.terms[mark].kind != Kind::Constant)
+      for (const auto &[base, region] : summary.regions)
+        if ((region.marks[Written] != kAbsent || region.marks[Shared] != kAbsent) &&
+            !mentions(summary.terms, mark, base) &&
+            terms.split(rewrite(base)).base == terms.split(use.pointer).base)
+          use.written = kAbsent;
 
   if (launches) {
     event.flags |= Event::Launched | (made.callee->unit->module.devicePass ? Event::ForOneArch : 0);
@@ -378,17 +397,21 @@ void Interpreter::clone(State &state, const ir::Instruction &instruction) {
   const Summary *destructor = context.summaries[unit.routines[instruction.id]].get();
   if (!destructor)
     return;
+  const auto inObject = [&](Term object, Term term) {
+    Rewriter *self = nullptr;
+    Rewriter rewrite(destructor->terms, terms, [&](Term part) -> std::optional<Term> {
+      const Node &node = destructor->terms[part];
+      if (node.kind == Kind::Parameter)
+        return object;
+      if (node.kind == Kind::Initial)
+        return memory.load(state, (*self)(node.a), node.b);
+      return node.kind == Kind::Object ? std::optional(terms.symbol()) : std::nullopt;
+    });
+    self = &rewrite;
+    return rewrite(term);
+  };
   const Term copy = value(instruction.a);
-  Rewriter *self = nullptr;
-  Rewriter rewrite(destructor->terms, terms, [&](Term term) -> std::optional<Term> {
-    const Node &node = destructor->terms[term];
-    if (node.kind == Kind::Parameter)
-      return copy;
-    if (node.kind == Kind::Initial)
-      return memory.load(state, (*self)(node.a), node.b);
-    return node.kind == Kind::Object ? std::optional(terms.symbol()) : std::nullopt;
-  });
-  self = &rewrite;
+  const auto rewrite = [&](Term term) { return inObject(copy, term); };
   for (const Event &event : destructor->events) {
     const Node &member = destructor->terms[event.uses[0].pointer];
     if (event.kind != Event::Release || event.family < Family::Device ||
@@ -396,7 +419,9 @@ void Interpreter::clone(State &state, const ir::Instruction &instruction) {
         destructor->terms.has(member.a, HasObject))
       continue;
     const Term pointer = rewrite(event.uses[0].pointer);
-    if (!terms.implies(terms.both(state.path, terms.truth(pointer)), rewrite(event.guard)))
+    // A member that has copy operations of its own may have made a new buffer.
+    if (pointer != inObject(value(instruction.b), event.uses[0].pointer) ||
+        !terms.implies(terms.both(state.path, terms.truth(pointer)), rewrite(event.guard)))
       continue;
     const SiteId site = unit.site(instruction.site);
     const Verdict verdict = rules::copiedOwner(

@@ -186,9 +186,14 @@ Use Interpreter::useOf(State &state, const Argument &argument) {
 
 void Interpreter::access(State &state, Term pointer, Term bytes, bool writes, SiteId site,
                          uint32_t alignment, const Call *by, const Given *given) {
-  if (site == kNoSite)
-    return;
   const Object *object = terms.objectOf(terms.split(pointer).base);
+  if (site == kNoSite) {
+    // It may be a store that a directive moves to the device.
+    if (writes && !routine.is(ir::Function::Constructor | ir::Function::Library) &&
+        (!object || object->space == Space::Device))
+      memory.setMark(state, pointer, Written, kTrue);
+    return;
+  }
   const bool mayBeDevice = routine.is(ir::Function::Device);
   // Polling a flag that the device sets is a way to wait.
   if (atomically && !writes)

@@ -2,6 +2,7 @@
 
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/Analyses/PostOrderCFGView.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -66,6 +67,10 @@ void BodyLowering::lowerFunction(ir::Id id, const FunctionDecl *definition,
                                  const llvm::StringSet<> *hiddenNames) {
   function = definition;
   hidden = hiddenNames;
+  const llvm::StringRef text =
+      Lexer::getSourceText(CharSourceRange::getTokenRange(function->getBody()->getSourceRange()),
+                           context.getSourceManager(), context.getLangOpts());
+  offloaded = text.contains("pragma acc") || text.contains("pragma omp target");
   CFG::BuildOptions options;
   options.AddInitializers = options.AddImplicitDtors = options.AddTemporaryDtors = true;
   options.setAllAlwaysAdd();

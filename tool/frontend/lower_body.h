@@ -97,8 +97,10 @@ private:
   ir::Value evaluateInherited(const clang::CXXInheritedCtorInitExpr *construct);
   ir::Value allocate(const clang::CXXNewExpr *expression);
   void copyRecord(ir::Value to, ir::Value from, const clang::CXXRecordDecl *record, ir::Id site);
-  void noteClone(ir::Value copy, const clang::CXXMethodDecl *method, const clang::Expr *where);
-  void noteClone(ir::Value copy, const clang::CXXRecordDecl *record, const clang::Expr *where);
+  void noteClone(ir::Value copy, ir::Value source, const clang::CXXMethodDecl *method,
+                 const clang::Expr *where);
+  void noteClone(ir::Value copy, ir::Value source, const clang::CXXRecordDecl *record,
+                 const clang::Expr *where);
   void destroy(ir::Value address, clang::QualType type, ir::Id site);
   ir::Id liveFlag(const clang::CXXBindTemporaryExpr *temporary);
 
@@ -120,6 +122,7 @@ private:
   std::vector<uint32_t> firstBlockOf; ///< By the id of Clang's block.
   uint32_t blockStart = 0;
   ir::Id returnSite = 0;
+  bool offloaded = false; ///< Directives move parts of the body to the device.
   ir::Value self = kUnknown;
   ir::Value result = kUnknown;
 

@@ -215,7 +215,7 @@ ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
   const ir::Id site = tables.site(call);
   if (method && method->isTrivial() && arguments.size() == 2) {
     copyRecord(arguments[0].value, arguments[1].value, method->getParent(), site);
-    noteClone(arguments[0].value, method, call);
+    noteClone(arguments[0].value, arguments[1].value, method, call);
     return arguments[0].value;
   }
   if (method && method->getIdentifier() && method->getName() == "push_back" &&
@@ -223,7 +223,7 @@ ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
     if (const CXXRecordDecl *element = call->getArg(0)->getType()->getAsCXXRecordDecl();
         element && element->hasDefinition() && !element->hasUserDeclaredCopyConstructor() &&
         !element->hasUserDeclaredMoveConstructor())
-      noteClone(arguments[1].value, element, call->getArg(0));
+      noteClone(arguments[1].value, arguments[1].value, element, call->getArg(0));
   if (isa_and_nonnull<CXXDestructorDecl>(method) && method->isTrivial())
     return kUnknown;
 
@@ -249,8 +249,8 @@ ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
   }
   const ir::Value outcome =
       emitCall(callee ? tables.function(callee) : 0, arguments, site, instruction);
-  if (method && !arguments.empty())
-    noteClone(arguments[0].value, method, call);
+  if (method && arguments.size() > 1)
+    noteClone(arguments[0].value, arguments[1].value, method, call);
   if (discardedCalls.contains(call) && tables.module.types[instruction.number].isStatus())
     emit(Op::Discard, outcome);
   return returnsRecord ? slot(call) : outcome;

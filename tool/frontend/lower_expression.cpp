@@ -121,7 +121,7 @@ ir::Id BodyLowering::accessSite(const Expr *lvalue) {
   const VarDecl *variable = rootVariable(lvalue);
   const bool plain = variable && variable->hasLocalStorage() &&
                      !variable->getType()->isReferenceType() && !captures.contains(variable);
-  return plain ? 0 : tables.site(lvalue->IgnoreParens());
+  return plain || offloaded ? 0 : tables.site(lvalue->IgnoreParens());
 }
 
 ir::Value BodyLowering::temporary(const Expr *expression, ir::Value scalar) {

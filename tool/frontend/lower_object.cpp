@@ -266,19 +266,22 @@ void BodyLowering::copyRecord(ir::Value to, ir::Value from, const CXXRecordDecl 
           .op = Op::Copy});
 }
 
-void BodyLowering::noteClone(ir::Value copy, const CXXMethodDecl *method, const Expr *where) {
+void BodyLowering::noteClone(ir::Value copy, ir::Value source, const CXXMethodDecl *method,
+                             const Expr *where) {
   const auto *constructor = dyn_cast<CXXConstructorDecl>(method);
   const bool copies =
       constructor ? constructor->isCopyOrMoveConstructor()
                   : method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator();
   if (copies && method->isDefaulted() && !function->isDefaulted())
-    noteClone(copy, method->getParent(), where);
+    noteClone(copy, source, method->getParent(), where);
 }
 
-void BodyLowering::noteClone(ir::Value copy, const CXXRecordDecl *record, const Expr *where) {
+void BodyLowering::noteClone(ir::Value copy, ir::Value source, const CXXRecordDecl *record,
+                             const Expr *where) {
   const CXXDestructorDecl *destructor = record->getDestructor();
   if (destructor && !destructor->isTrivial() && !tables.isLibrary(destructor))
     emit({.a = copy,
+          .b = source,
           .id = tables.function(destructor),
           .site = tables.site(where),
           .op = Op::Clone});
@@ -293,9 +296,9 @@ ir::Value BodyLowering::evaluateConstruct(const CXXConstructExpr *construct) {
   const int64_t bytes = tables.sizeOf(type);
   if (constructor->isCopyOrMoveConstructor() && constructor->isTrivial()) {
     const Expr *source = construct->getArg(0);
-    copyRecord(object, value(source), constructor->getParent(),
-               accessSite(source->IgnoreImpCasts()));
-    noteClone(object, constructor, construct);
+    const ir::Value original = value(source);
+    copyRecord(object, original, constructor->getParent(), accessSite(source->IgnoreImpCasts()));
+    noteClone(object, original, constructor, construct);
     return object;
   }
   const ir::Id site = tables.site(construct);
@@ -317,7 +320,8 @@ ir::Value BodyLowering::evaluateConstruct(const CXXConstructExpr *construct) {
     arguments[0].value = fieldAddress(object, offset);
     emitCall(tables.function(constructor), arguments, site);
   }
-  noteClone(object, constructor, construct);
+  if (arguments.size() > 1)
+    noteClone(object, arguments[1].value, constructor, construct);
   return object;
 }
 
