@@ -11,7 +11,25 @@ namespace {
 bool onlyLooksLikeCheck(llvm::StringRef name) {
   return llvm::is_contained({"if", "while", "switch", "return", "void", "assert"}, name) ||
          name.contains_insensitive("ignore") || name.contains_insensitive("unused") ||
-         name.contains_insensitive("debug") || name.starts_with("DCHECK");
+         name.contains_insensitive("debug") || name.starts_with("DCHECK") ||
+         name.contains_insensitive("fail") || name.contains_insensitive("invalid");
+}
+
+/// Whether a macro's text may act on a success, as one that tests an error path does.
+bool mayExpectFailure(llvm::StringRef text) {
+  static const llvm::Regex kOneError("cudaError[A-Z]|CUDA_ERROR_");
+  static const llvm::Regex kIsSuccess("==|![^=]");
+  return kOneError.match(text) || (kIsSuccess.match(text) && !text.contains("!="));
+}
+
+/// The name and the text of a macro that takes arguments.
+std::optional<std::pair<llvm::StringRef, llvm::StringRef>> definitionIn(llvm::StringRef directive) {
+  static const llvm::Regex kDefinition(
+      R"(#[[:space:]]*define[[:space:]]+([[:alnum:]_]+)\([[:alnum:]_. ]+\)(.*))");
+  llvm::SmallVector<llvm::StringRef> parts;
+  if (!kDefinition.match(directive, &parts))
+    return std::nullopt;
+  return std::pair(parts[1], parts[2]);
 }
 
 /// Whether a macro's text names the status type of `family`, or its value for success.
@@ -46,13 +64,18 @@ const CheckMacros::Votes &CheckMacros::votesOf(const std::string &file, llvm::St
     if (const auto outer = code->callAround(inner->whole); outer && code->isStatement(outer->whole))
       ++cast[code->text(outer->name).str()];
   }
-  static const llvm::Regex kDefinition(
-      R"(#[[:space:]]*define[[:space:]]+([[:alnum:]_]+)\([[:alnum:]_. ]+\)(.*))");
   for (const std::string &directive : code->directives())
-    if (llvm::SmallVector<llvm::StringRef> parts; kDefinition.match(directive, &parts) &&
-                                                  namesStatus(parts[2], family) &&
-                                                  !parts[2].contains("LastError"))
-      ++cast[parts[1].str()];
+    if (const auto macro = definitionIn(directive);
+        macro && namesStatus(macro->second, family) && !macro->second.contains("LastError"))
+      ++cast[macro->first.str()];
+  for (const std::string &other : outline.files)
+    if (const Code *definer = cast.empty() ? nullptr : codes.find(other))
+      for (const std::string &directive : definer->directives())
+        if (llvm::any_of(cast, [&](const auto &vote) {
+              return llvm::StringRef(directive).contains(vote.first);
+            }))
+          if (const auto macro = definitionIn(directive); macro && mayExpectFailure(macro->second))
+            cast.erase(macro->first.str());
   std::erase_if(cast, [](const auto &vote) { return onlyLooksLikeCheck(vote.first); });
   return cast;
 }
