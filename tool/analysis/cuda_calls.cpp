@@ -301,7 +301,8 @@ void Interpreter::transfer(State &state, const Call &made) {
       terms.multiply(rows == kTrue ? event.numbers[Event::Width] : terms.multiply(to.pitch, rows),
                      terms.constant(api.unit));
   const std::optional<int64_t> kind = terms.valueOf(event.numbers[Event::Direction]);
-  noteTransfer(state, made, event);
+  const auto direction = static_cast<Direction>(std::clamp<int64_t>(kind.value_or(4), 0, 4));
+  noteTransfer(state, made, event, direction);
   happen(state, std::move(event));
 
   const auto onDevice = [&](const Use &use, Side side) {
@@ -309,7 +310,7 @@ void Interpreter::transfer(State &state, const Call &made) {
     return side == Side::Device || use.side == Side::Symbol ||
            (object && object->space == Space::Device);
   };
-  const auto direction = static_cast<Direction>(std::clamp<int64_t>(kind.value_or(4), 0, 4));
+
   const bool toDevice = onDevice(to, destinationSide(direction));
   const bool fromDevice = onDevice(from, sourceSide(direction));
   if (from.pointer != kAbsent) {

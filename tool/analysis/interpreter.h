@@ -167,7 +167,7 @@ private:
   void noteUse(const State &state, const Use &use, Term bytes, Term stream, Touch touch,
                Term guard = kTrue);
   void noteKernelUse(const State &state, const Event &event, Term stream);
-  void noteTransfer(const State &state, const Call &call, const Event &event);
+  void noteTransfer(const State &state, const Call &call, const Event &event, Direction direction);
   void noteCall(State &state, const Call &call);
   void splice(const State &state, const Summary &summary, const Call &call, Rewriter &rewrite);
   std::vector<Step> shortTrace();

@@ -147,9 +147,8 @@ void Interpreter::runLoop(const Loop &loop) {
   ++widened;
   counted += trip != kAbsent;
   // The passes that are left out may have waited.
-  if (!finished && llvm::any_of(llvm::drop_begin(trace, traced), [](const Step &step) {
-        return step.kind != Step::Uses || step.touch.by != Touch::By::Host;
-      }))
+  if (!finished && llvm::any_of(llvm::drop_begin(trace, traced),
+                                [](const Step &step) { return !step.isHostUse(); }))
     note(head, {Step::SyncsDevice});
   for (int attempt = 0; !finished; ++attempt) {
     Pass pass = runPass(loop, memory.fork(head));

@@ -30,6 +30,8 @@ struct Step {
   Term registered = kFalse;
   Term guard = kTrue;
 
+  bool isHostUse() const { return kind == Uses && touch.by == Touch::By::Host; }
+
   template <class Visit> void forEachTerm(Visit visit) {
     for (Term *term : {&guard, &target, &bytes, &stream, &registered})
       visit(*term);

@@ -10,17 +10,13 @@ constexpr size_t kMostSteps = 3000;
 constexpr size_t kMostStepsInSummary = 120;
 constexpr size_t kMostHostUsesInARow = 12;
 
-bool isHostUse(const Step &step) {
-  return step.kind == Step::Uses && step.touch.by == Touch::By::Host;
-}
-
 } // namespace
 
 void Interpreter::note(const State &state, Step step) {
   if (!program.overlapsWork || !routine.is(ir::Function::Host) || trace.size() >= kMostSteps)
     return;
   // What is captured into a graph runs later, in an order of its own.
-  if (captured && !isHostUse(step))
+  if (captured && !step.isHostUse())
     step = {};
   if (step.kind == Step::Unknown && !trace.empty() && trace.back().kind == Step::Unknown)
     return;
@@ -37,14 +33,14 @@ void Interpreter::note(const State &state, Step step) {
     // A kernel's further accesses, like the host's, add little to its first.
     size_t run = 0;
     for (const Step &earlier : llvm::reverse(trace)) {
-      if (isHostUse(step)
-              ? !isHostUse(earlier)
+      if (step.isHostUse()
+              ? !earlier.isHostUse()
               : earlier.touch.site != step.touch.site || launchStart > trace.size() - run - 1)
         break;
       const bool same = earlier.touch.written == step.touch.written &&
-                        (isHostUse(step) ? earlier.target == step.target
-                                         : terms.split(earlier.target).base == base);
-      if (same || (++run >= kMostHostUsesInARow && isHostUse(step) && !object))
+                        (step.isHostUse() ? earlier.target == step.target
+                                          : terms.split(earlier.target).base == base);
+      if (same || (++run >= kMostHostUsesInARow && step.isHostUse() && !object))
         return;
     }
   }
@@ -88,11 +84,10 @@ void Interpreter::noteKernelUse(const State &state, const Event &event, Term str
           first(event.guard));
 }
 
-void Interpreter::noteTransfer(const State &state, const Call &made, const Event &event) {
+void Interpreter::noteTransfer(const State &state, const Call &made, const Event &event,
+                               Direction direction) {
   const bool queued = made.callee->api->has(Role::Stream);
   const Term stream = queued ? made.at(Role::Stream).value : kFalse;
-  const auto direction = static_cast<Direction>(
-      std::clamp<int64_t>(terms.valueOf(event.numbers[Event::Direction]).value_or(4), 0, 4));
   // Of a copy with gaps, the first row is enough.
   const Term bytes = terms.multiply(event.numbers[Event::Width], terms.constant(event.unit));
   for (const size_t index : {Event::kSource, Event::kDestination}) {
