@@ -29,6 +29,8 @@ std::vector<std::string> driverArguments(const project::Unit &unit, const std::s
       "-Wno-everything", "-w", "-ferror-limit=0",
       // A guessed name would put code in the AST that nobody wrote.
       "-fno-spell-checking",
+      // gcc leaves this name to programs. dialect/ia32intrin.h declares it for the others.
+      "-D__rdtsc=__cuvet_rdtsc",
       // The driver's CUDA mode would look for a toolkit and a GPU by itself.
       unit.language == Language::C ? "-xc" : "-xc++"};
   llvm::append_range(arguments, unit.arguments);

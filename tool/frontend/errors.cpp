@@ -4,6 +4,7 @@
 
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
@@ -25,10 +26,11 @@ bool isHarmless(unsigned id) {
   case diag::err_asm_invalid_input_size:
   case diag::err_asm_invalid_output_size:
   case diag::err_asm_unknown_register_name:
-
   case diag::err_invalid_asm_value_for_constraint:
   // A kernel's definition cannot inherit the __device__ that the prelude forced on its declaration.
   case diag::err_attributes_are_not_compatible:
+  // Clang goes on as if the keyword were there.
+  case diag::err_missing_dependent_template_keyword:
   // A misplaced [[attribute]] or a bad `#pragma unroll` is dropped, and nothing else.
   case diag::err_attribute_not_type_attr:
   case diag::err_pragma_loop_precedes_nonloop:

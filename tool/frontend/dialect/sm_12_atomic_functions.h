@@ -1,0 +1,8 @@
+// Newer toolkits lack this header. What it declared comes with the runtime's.
+#pragma once
+
+#if __has_include_next(<sm_12_atomic_functions.h>)
+#include_next <sm_12_atomic_functions.h>
+#else
+#include <cuda_runtime.h>
+#endif
