@@ -55,9 +55,19 @@ void dropMisfits(const project::Unit &unit, Sources &sources) {
       sources.layers.end());
 }
 
+/// Clang skips null bytes, so it would take a file of them for a clean one.
+bool isBinary(const project::Unit &unit, const Sources &sources) {
+  constexpr size_t kHead = 4096;
+  const auto text =
+      plainFiles(sources)->getBufferForFile(unit.file, -1, /*RequiresNullTerminator=*/false);
+  return text && (*text)->getBuffer().take_front(kHead).contains('\0');
+}
+
 } // namespace
 
 Pass parse(const project::Unit &unit, Sources sources, bool skipLibraries) {
+  if (isBinary(unit, sources))
+    return {.cause = unit.file + ": it is UTF-16 or binary; save it as UTF-8"};
   dropMisfits(unit, sources);
   for (size_t fitting = sources.layers.size();; sources.layers.resize(fitting)) {
     Pass pass;
