@@ -85,6 +85,13 @@ void otherShapes(int argc, char **argv) {
   rows<<<10, 200>>>(image, pitch); // expect: kernel-out-of-bounds
   rows<<<10, 64>>>(image, pitch);
 }
+__global__ void paddedTooFar(int *values, int count) {
+  const int none = 0;
+  values[0] = int(threadIdx.x) <= count ? values[threadIdx.x] : none;
+}
+void choice() {
+  paddedTooFar<<<1, 64>>>(make(40), 40); // expect: kernel-out-of-bounds
+}
 void anyLength(int count) {
   guarded<<<(count + 256) / 256, 256>>>(make(count), count + 1); // expect: kernel-out-of-bounds: each length tried
   unguarded<<<(count + 63) / 64, 64>>>(make(count)); // missed: kernel-out-of-bounds
@@ -96,7 +103,12 @@ __global__ void difference(int *values, int count) {
   if (index >= 1 && index < count)
     values[index] -= values[index - 1];
 }
+__global__ void padded(int *values, int count) {
+  const int none = 0;
+  values[0] = int(threadIdx.x) < count ? values[threadIdx.x] : none;
+}
 void right(int count, int other) {
+  padded<<<1, 64>>>(make(40), 40);
   difference<<<(count + 63) / 64, 64>>>(make(count), count);
   guarded<<<(other + 63) / 64, 64>>>(make(count), other);
   unguarded<<<2, 64>>>(make(128));

@@ -12,6 +12,7 @@ constexpr size_t kMostEvents = 1500;
 /// Further accesses through one pointer are held without their offsets.
 constexpr uint32_t kMostOffsets = 8;
 constexpr int kLongestChain = 3;
+constexpr int kMostChoices = 2;
 /// Through so many calls an event is held in full, and through so many at all.
 constexpr size_t kExactCalls = 2;
 constexpr size_t kMostCalls = 6;
@@ -239,23 +240,8 @@ void Interpreter::happen(State &state, Event event) {
   if (event.is(Event::Counted) && !event.is(Event::Partial) && event.kind == Event::Transfer)
     tryLastTrip(state, event);
   // Which side a device function's access is on is known only at a launch or in a host function.
-  const bool undecided =
-      event.kind == Event::Access && !event.is(Event::Launched) && routine.is(ir::Function::Device);
-  if (undecided) {
-    Use &use = event.uses[0];
-    use.pointer = terms.assuming(use.pointer, state.path);
-    const Address address = terms.split(use.pointer);
-    const Object *object = terms.objectOf(address.base);
-    const bool sized =
-        object && (object->space == Space::Stack || object->storage >= ir::Storage::Shared);
-    const bool useless = sized && object->storage != ir::Storage::DynamicShared &&
-                         (!event.hasExactOffsets() || terms.has(address.offset, HasUnknown) ||
-                          trial.witness.staysInside(event, terms.both(state.reach, event.guard)));
-    if (terms.has(address.base, HasObject | HasInput) && !useless &&
-        (event.guard == kTrue || terms.satisfiable(state.path, event.guard)))
-      hold(state, std::move(event));
-    return;
-  }
+  if (event.kind == Event::Access && !event.is(Event::Launched) && routine.is(ir::Function::Device))
+    return holdForEitherSide(state, std::move(event));
   const bool waits = trial.decide(event, circumstancesOf(state));
   // What the whole program stores in a member is known only at the end.
   const auto isMember = [&](const Use &use) {
@@ -263,6 +249,36 @@ void Interpreter::happen(State &state, Event event) {
     return terms[base].kind == Kind::Initial && memory.fieldOf(base) != 0;
   };
   if (waits || (!event.is(Event::Inherited) && llvm::any_of(event.uses, isMember)))
+    hold(state, std::move(event));
+}
+
+void Interpreter::holdForEitherSide(const State &state, Event event, int choices) {
+  Use &use = event.uses[0];
+  use.pointer = terms.assuming(use.pointer, state.path);
+  // In `i < n ? a[i] : b` the choice is the bounds test, and so belongs in the guard.
+  if (const Node choice = terms[use.pointer]; choice.kind == Kind::Select) {
+    if (choices < kMostChoices) {
+      for (const auto &[when, pointer] :
+           {std::pair(choice.a, choice.b), std::pair(terms.negate(choice.a), choice.c)}) {
+        Event arm = event;
+        arm.guard = terms.both(event.guard, when);
+        arm.forEachOperand([&](Term &operand) { operand = terms.assuming(operand, when); });
+        arm.uses[0].pointer = pointer;
+        holdForEitherSide(state, std::move(arm), choices + 1);
+      }
+      return;
+    }
+    event.flags |= Event::Partial;
+  }
+  const Address address = terms.split(use.pointer);
+  const Object *object = terms.objectOf(address.base);
+  const bool sized =
+      object && (object->space == Space::Stack || object->storage >= ir::Storage::Shared);
+  const bool useless = sized && object->storage != ir::Storage::DynamicShared &&
+                       (!event.hasExactOffsets() || terms.has(address.offset, HasUnknown) ||
+                        trial.witness.staysInside(event, terms.both(state.reach, event.guard)));
+  if (terms.has(address.base, HasObject | HasInput) && !useless &&
+      (event.guard == kTrue || terms.satisfiable(state.path, event.guard)))
     hold(state, std::move(event));
 }
 

@@ -109,6 +109,7 @@ private:
               uint32_t alignment = 1, const Call *call = nullptr, const Given *given = nullptr);
   void markBuffer(State &state, Term pointer, Mark mark, Term value);
   void happen(State &state, Event event);
+  void holdForEitherSide(const State &state, Event event, int choices = 0);
   void tryLastTrip(const State &state, Event event);
   void hold(const State &state, Event event);
   Circumstances circumstancesOf(const State &state) const;
