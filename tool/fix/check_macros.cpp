@@ -68,16 +68,22 @@ const CheckMacros::Votes &CheckMacros::votesOf(const std::string &file, llvm::St
     if (const auto macro = definitionIn(directive);
         macro && namesStatus(macro->second, family) && !macro->second.contains("LastError"))
       ++cast[macro->first.str()];
-  for (const std::string &other : outline.files)
-    if (const Code *definer = cast.empty() ? nullptr : codes.find(other))
-      for (const std::string &directive : definer->directives())
-        if (llvm::any_of(cast, [&](const auto &vote) {
-              return llvm::StringRef(directive).contains(vote.first);
-            }))
-          if (const auto macro = definitionIn(directive); macro && mayExpectFailure(macro->second))
-            cast.erase(macro->first.str());
-  std::erase_if(cast, [](const auto &vote) { return onlyLooksLikeCheck(vote.first); });
+  std::erase_if(cast, [&](const auto &vote) {
+    return onlyLooksLikeCheck(vote.first) || expectsFailure(vote.first);
+  });
   return cast;
+}
+
+bool CheckMacros::expectsFailure(llvm::StringRef name) {
+  if (!negative) {
+    negative.emplace();
+    for (const std::string &file : outline.files)
+      if (const Code *code = codes.find(file))
+        for (const std::string &directive : code->directives())
+          if (const auto macro = definitionIn(directive); macro && mayExpectFailure(macro->second))
+            negative->insert(macro->first);
+  }
+  return negative->contains(name);
 }
 
 bool CheckMacros::isVisible(llvm::StringRef name, const std::string &file) {

@@ -4,6 +4,8 @@
 #include "tool/fix/code.h"
 #include "tool/fix/outline.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace cuvet::fix {
 
 /// The prefix that the calls with one type of status share: "cuda", "cu", "cublas". Empty for a
@@ -23,12 +25,15 @@ private:
   using Votes = std::map<std::string, size_t>;
 
   const Votes &votesOf(const std::string &file, llvm::StringRef family);
+  bool expectsFailure(llvm::StringRef name);
   bool isVisible(llvm::StringRef name, const std::string &file);
 
   Codes &codes;
   const Outline &outline;
   std::map<std::pair<std::string, std::string>, Votes> votes;
   std::map<std::pair<std::string, std::string>, std::string> found;
+  /// The macros that may expect a failure, by any of their definitions.
+  std::optional<llvm::StringSet<>> negative;
 };
 
 } // namespace cuvet::fix

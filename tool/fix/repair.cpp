@@ -12,9 +12,6 @@ namespace {
 
 using Texts = std::map<std::string, std::string>;
 
-/// Names fixes that stand or fall together. It outlasts edits, as those move no line.
-using Key = std::tuple<Check, std::string, uint32_t, std::string>;
-
 Key keyOf(const Finding &finding) {
   // A macro that cannot be used in a file would otherwise cost a parse for each call.
   const uint32_t line = finding.check == Check::UncheckedCall ? 0 : finding.location.line;
@@ -76,7 +73,7 @@ public:
         refused[keyOf(*groups.front().front())] =
             "with it the code does not compile, or is still wrong";
     }
-    explainRefusals();
+    result.refused = std::move(refused);
     return std::move(result);
   }
 
@@ -119,8 +116,7 @@ private:
 
   std::string findUnparsedDeclaration(const std::string &function) {
     for (const std::string &root : roots)
-      for (const std::string &file : llvm::expectedToOptional(project::listSources(root))
-                                         .value_or(std::vector<std::string>())) {
+      for (const std::string &file : project::listSources(root).files) {
         Sources sources;
         const Source *source =
             result.survey.outline.files.contains(file) ? nullptr : sources.find(file);
@@ -170,24 +166,27 @@ private:
     return true;
   }
 
-  void explainRefusals() {
-    for (Finding &finding : result.survey.report.findings)
-      if (std::exchange(finding.fix.safe, false))
-        finding.notes.push_back(
-            {.message = cat("not fixed (", finding.fix.title, "): ", refused[keyOf(finding)])});
-  }
-
   Repair result;
   std::span<const std::string> roots;
   Lint lint;
   Texts texts;
-  std::map<Key, std::string> refused;
+  Refusals refused;
 };
 
 } // namespace
 
 Repair repair(Survey survey, std::span<const std::string> roots, Lint lint) {
   return Mechanic(std::move(survey), roots, lint).run();
+}
+
+void explainRefusals(Report &report, const Refusals &refused) {
+  for (Finding &finding : report.findings)
+    if (const auto cause = refused.find(keyOf(finding));
+        finding.fix.safe && cause != refused.end()) {
+      finding.fix.safe = false;
+      finding.notes.push_back(
+          {.message = cat("not fixed (", finding.fix.title, "): ", cause->second)});
+    }
 }
 
 } // namespace cuvet::fix

@@ -24,14 +24,23 @@ struct Survey {
 /// Lints the project with these texts in place of its files.
 using Lint = llvm::function_ref<Survey(const std::map<std::string, std::string> &)>;
 
+/// Names fixes that stand or fall together. It outlasts edits, as those move no line.
+using Key = std::tuple<Check, std::string, uint32_t, std::string>;
+
+/// Why safe fixes were left out.
+using Refusals = std::map<Key, std::string>;
+
 struct Repair {
   Changes changes;
   size_t fixed = 0;
-  /// Of the fixed program. A note says why any safe fix was left out.
-  Survey survey;
+  Survey survey; ///< Of the fixed program.
+  Refusals refused;
 };
 
 /// Edits only files below `roots`.
 Repair repair(Survey survey, std::span<const std::string> roots, Lint lint);
+
+/// Adds a note to each finding whose fix was refused, in a report from before or after the repair.
+void explainRefusals(Report &report, const Refusals &refused);
 
 } // namespace cuvet::fix
