@@ -62,7 +62,7 @@ void Parsing::addOptions(CLI::App &command) {
       ->check(CLI::PositiveNumber.description(""))
       ->type_name("SECONDS");
   addSize(command, "--memory-limit", options.limits.memoryBytes,
-          "The most memory that parsing one file may take (default: 8GiB)");
+          "The most memory that a parse, or the analysis, may take (default: 8GiB)");
   command.add_flag("--print-commands", printCommands,
                    "Only print each file's flags as cuvet has understood them");
   command.add_flag("--print-parses", options.trace,

@@ -19,10 +19,10 @@ void addDeclarators(Parameter &parameter, const ir::Module &module, const ir::Pa
 
 } // namespace
 
-Outline::Outline(std::span<const ir::Module> modules) {
+Outline::Outline(std::span<const ir::Module *const> modules) {
   // Another file may declare a function for itself, so they are joined by key.
   llvm::StringMap<std::map<size_t, Parameter *>> byKey;
-  for (const ir::Module &module : modules)
+  for (const ir::Module &module : llvm::make_pointee_range(modules))
     for (const ir::Function &function : module.functions) {
       if (function.is(ir::Function::Library) || function.site == 0)
         continue;
@@ -42,7 +42,7 @@ Outline::Outline(std::span<const ir::Module> modules) {
           byKey[module.strings[function.key]][index] = &parameter;
       }
     }
-  for (const ir::Module &module : modules)
+  for (const ir::Module &module : llvm::make_pointee_range(modules))
     for (const ir::Function &function : module.functions)
       if (const auto defined = byKey.find(module.strings[function.key]);
           defined != byKey.end() && function.blocks.size == 0)

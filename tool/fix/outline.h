@@ -1,4 +1,4 @@
-// What fixes need to know of a program's IR, kept while the analysis consumes that.
+// What fixes need to know of a program's IR.
 #pragma once
 
 #include "checks/finding.h"
@@ -20,7 +20,7 @@ struct Parameter {
 };
 
 struct Outline {
-  explicit Outline(std::span<const ir::Module> modules);
+  explicit Outline(std::span<const ir::Module *const> modules);
 
   /// By the place where the function's definition declares them.
   std::map<Location, Parameter> parameters;

@@ -23,22 +23,28 @@
 namespace cuvet::frontend {
 namespace {
 
-/// Clang recurses once for each level of an expression, and generated code has thousands.
-constexpr unsigned kStackBytes = 512U << 20U;
-
 /// A message is its size and its bytes.
 constexpr size_t kHeaderBytes = sizeof(std::uint64_t);
 
 constexpr int kOutOfMemory = 77;
+
+/// `bytes`, or a cap that the user has set if that is lower.
+std::uint64_t capped(std::uint64_t bytes) {
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
+    if (rlimit cap{}; getrlimit(resource, &cap) == 0)
+      bytes = std::min<std::uint64_t>(bytes, cap.rlim_cur);
+  return bytes;
+}
 
 /// Counts from what the child has inherited. A cap that the user has set stays in force.
 void limitMemory(std::uint64_t bytes) {
   rlimit data{};
   getrlimit(RLIMIT_DATA, &data);
   const struct mallinfo2 heap = mallinfo2();
-  data.rlim_cur = std::min<rlim_t>(data.rlim_cur, heap.arena + heap.hblkhd + kStackBytes + bytes);
+  data.rlim_cur = std::min<rlim_t>(data.rlim_cur, heap.arena + heap.hblkhd + bytes);
   setrlimit(RLIMIT_DATA, &data);
   std::set_new_handler([] { _exit(kOutOfMemory); });
+  llvm::remove_bad_alloc_error_handler();
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(kOutOfMemory); });
 }
 
@@ -65,12 +71,14 @@ void prepareHeap() {
   std::signal(SIGALRM, SIG_DFL);
   alarm(static_cast<unsigned>(limits.time.count()));
   prepareHeap();
-  limitMemory(limits.memoryBytes);
+  // Clang recurses once for each level of an expression, and generated code has thousands.
+  const unsigned stackBytes = capped(std::uint64_t{4} << 30U) / 8;
+  limitMemory(stackBytes + limits.memoryBytes);
 
   llvm::raw_fd_ostream out(output, /*shouldClose=*/false, /*unbuffered=*/true);
   // Under a cap on memory, there may be no room for the stack.
   llvm::install_fatal_error_handler([](void *, const char *, bool) { _exit(kOutOfMemory); });
-  llvm::thread(std::optional(kStackBytes), [&] {
+  llvm::thread(std::optional(stackBytes), [&] {
     llvm::remove_fatal_error_handler();
     work([&](llvm::StringRef bytes) {
       llvm::support::endian::write<std::uint64_t>(out, bytes.size(), llvm::endianness::little);
@@ -93,26 +101,20 @@ std::vector<cache::Blob> splitMessages(const std::shared_ptr<llvm::MemoryBuffer>
   return messages;
 }
 
-std::uint64_t memoryInForce(Limits limits) {
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
-    if (rlimit cap{}; getrlimit(resource, &cap) == 0)
-      limits.memoryBytes = std::min<std::uint64_t>(limits.memoryBytes, cap.rlim_cur);
-  return limits.memoryBytes;
-}
-
-std::string describeFailure(int status, Limits limits) {
+std::string describeFailure(int status, Limits limits, const std::string &activity) {
   if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
-    return "parsing ran out of memory; the limit is " +
-           std::to_string(memoryInForce(limits) >> 20U) + " MiB";
+    return activity + " ran out of memory; the limit is " +
+           std::to_string(capped(limits.memoryBytes) >> 20U) + " MiB";
   if (WIFEXITED(status))
     return WEXITSTATUS(status) == 0
                ? ""
-               : "the parser exited with status " + std::to_string(WEXITSTATUS(status));
+               : activity + " ended with status " + std::to_string(WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGALRM)
-    return "parsing took longer than the limit of " + std::to_string(limits.time.count()) + " s";
+    return activity + " took longer than the limit of " + std::to_string(limits.time.count()) +
+           " s";
   if (WTERMSIG(status) == SIGKILL)
-    return "the parser was killed, perhaps for lack of memory";
-  return std::string("the parser crashed (") + strsignal(WTERMSIG(status)) + ")";
+    return activity + " was killed, perhaps for lack of memory";
+  return activity + " crashed (" + strsignal(WTERMSIG(status)) + ")";
 }
 
 struct Child {
@@ -123,7 +125,8 @@ struct Child {
 } // namespace
 
 void runWorkers(size_t count, Limits limits, llvm::function_ref<void(size_t, Send)> work,
-                llvm::function_ref<void(size_t, const Outcome &)> finish) {
+                llvm::function_ref<void(size_t, const Outcome &)> finish,
+                llvm::StringRef activity) {
   const unsigned processes = llvm::hardware_concurrency(limits.processes).compute_thread_count();
   // A caller that ignores SIGCHLD passes that on to us, and then no status could be collected.
   std::signal(SIGCHLD, SIG_DFL);
@@ -156,9 +159,10 @@ void runWorkers(size_t count, Limits limits, llvm::function_ref<void(size_t, Sen
     auto buffer = llvm::MemoryBuffer::getOpenFile(output, "", -1, /*RequiresNullTerminator=*/false);
     close(output);
     if (buffer)
-      finish(job, {splitMessages(std::move(*buffer)), describeFailure(status, limits)});
+      finish(job,
+             {splitMessages(std::move(*buffer)), describeFailure(status, limits, activity.str())});
     else
-      finish(job, {.failure = "cannot read its parse: " + buffer.getError().message()});
+      finish(job, {.failure = "cannot read its result: " + buffer.getError().message()});
   }
 }
 

@@ -30,8 +30,9 @@ struct Limits {
 using Send = llvm::function_ref<void(llvm::StringRef bytes)>;
 
 /// Starts `work` for jobs 0 to `count` - 1 in that order, each in a child, and calls `finish` in
-/// this process as each one ends.
+/// this process as each one ends. A failure names the work as `activity`.
 void runWorkers(size_t count, Limits limits, llvm::function_ref<void(size_t job, Send)> work,
-                llvm::function_ref<void(size_t job, const Outcome &)> finish);
+                llvm::function_ref<void(size_t job, const Outcome &)> finish,
+                llvm::StringRef activity = "parsing");
 
 } // namespace cuvet::frontend

@@ -20,12 +20,18 @@ void account(Report &report, const project::Project &project,
   std::array<uint64_t, 3> files{};
   for (const frontend::Result &result : results) {
     ++files[static_cast<size_t>(result.coverage)];
-    if (result.coverage != frontend::Coverage::Whole)
-      report.gaps.push_back({result.file, describeGap(result)});
+    if (result.coverage == frontend::Coverage::Whole)
+      continue;
+    const bool alone = result.index >= project.units.size();
+    report.gaps.push_back(
+        {result.file,
+         cat(describeGap(result),
+             alone ? " (read by itself, as nothing that was parsed includes it)" : "")});
   }
   for (const auto &[name, location] : outcome.overBudget)
-    report.gaps.push_back({location.file, cat("'", name, "' at line ", location.line,
-                                              " is too large to analyse whole")});
+    report.gaps.push_back(
+        {location.file, cat("'", name, "' at line ", location.line,
+                            ", with what it calls, is too large to analyse whole")});
   const auto [whole, partial, failed] = files;
   report.coverage = cat(whole, " of ", counted(results.size(), "file"), " analysed whole");
   const auto add = [&](size_t count, std::string_view what) {
@@ -48,6 +54,55 @@ void account(Report &report, const project::Project &project,
                              return result.index < project.units.size();
                            });
   report.tell("withoutCuda", unrelated, cat(counted(unrelated, "file"), " without CUDA left out"));
+}
+
+llvm::Expected<analysis::Outcome> analyzeTogether(const Job &job,
+                                                  std::span<frontend::Result> results) {
+  const auto &allocators = job.settings.allocators;
+  const bool dump = job.dump == "summaries";
+  return remembered(dump ? cache::Store() : job.parsing.cache, job.parsing.limits, results,
+                    allocators, [&] {
+                      std::vector<ir::Module> modules;
+                      for (frontend::Result &result : results)
+                        std::ranges::move(result.modules, std::back_inserter(modules));
+                      return analysis::analyze(std::move(modules), allocators, dump);
+                    });
+}
+
+/// Where the whole program is too much for the analysis, takes each file by itself, and marks what
+/// that loses in `results`.
+analysis::Outcome analyzeWhatFits(const Job &job, std::span<frontend::Result> results) {
+  llvm::Expected<analysis::Outcome> whole = analyzeTogether(job, results);
+  if (whole)
+    return std::move(*whole);
+  const std::string cause = llvm::toString(whole.takeError());
+  analysis::Outcome sum;
+  for (frontend::Result &result : results) {
+    llvm::Expected<analysis::Outcome> part =
+        results.size() > 1 ? analyzeTogether(job, {&result, 1}) : llvm::createStringError(cause);
+    if (!part) {
+      result.coverage = frontend::Coverage::Failed;
+      result.cause = llvm::toString(part.takeError());
+      continue;
+    }
+    llvm::append_range(sum.findings, part->findings);
+    llvm::append_range(sum.overBudget, part->overBudget);
+    sum.functions += part->functions;
+    sum.summaries += part->summaries;
+    if (result.coverage == frontend::Coverage::Whole) {
+      result.coverage = frontend::Coverage::Partial;
+      result.cause = "calls between files are not followed, since with all of them " + cause;
+    }
+  }
+  return sum;
+}
+
+std::set<std::string> incompleteOf(const std::vector<frontend::Result> &results) {
+  std::set<std::string> files;
+  for (const frontend::Result &result : results)
+    if (result.coverage != frontend::Coverage::Whole)
+      files.insert(result.file);
+  return files;
 }
 
 } // namespace
@@ -95,16 +150,14 @@ std::vector<frontend::Result> parse(const Job &job) {
 }
 
 Survey analyze(const Job &job, std::vector<frontend::Result> results) {
-  std::vector<ir::Module> modules;
-  for (frontend::Result &result : results)
-    std::ranges::move(result.modules, std::back_inserter(modules));
+  std::vector<const ir::Module *> modules;
+  for (const frontend::Result &result : results)
+    llvm::append_range(modules, llvm::make_pointer_range(result.modules));
   if (job.dump == "ir")
-    for (const ir::Module &module : modules)
-      llvm::errs() << ir::dump(module);
-  Survey survey{.outline = fix::Outline(modules)};
+    for (const ir::Module *module : modules)
+      llvm::errs() << ir::dump(*module);
+  Survey survey{.outline = fix::Outline(modules), .incomplete = incompleteOf(results)};
   for (const frontend::Result &result : results) {
-    if (result.coverage != frontend::Coverage::Whole)
-      survey.incomplete.insert(result.file);
     std::set<std::string> &files = survey.outline.units.emplace_back();
     for (const std::string &file : result.userFiles)
       files.insert(project::absolute(file));
@@ -114,11 +167,8 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
   if (job.tolerated && !std::ranges::includes(*job.tolerated, survey.incomplete))
     return survey;
 
-  const auto &allocators = job.settings.allocators;
-  const bool dump = job.dump == "summaries";
-  analysis::Outcome analysed =
-      remembered(dump ? cache::Store() : job.parsing.cache, results, allocators,
-                 [&] { return analysis::analyze(std::move(modules), allocators, dump); });
+  analysis::Outcome analysed = analyzeWhatFits(job, results);
+  survey.incomplete = incompleteOf(results);
   llvm::errs() << analysed.summaries;
   Report &report = survey.report;
   report.findings = std::move(analysed.findings);

@@ -88,9 +88,17 @@ template <class Value> void read(cache::Reader &reader, Value &value) {
 
 } // namespace
 
-analysis::Outcome remembered(const cache::Store &store, std::span<const frontend::Result> results,
-                             std::span<const Allocator> allocators,
-                             llvm::function_ref<analysis::Outcome()> analyze) {
+std::optional<analysis::Outcome> decodeOutcome(llvm::StringRef bytes) {
+  analysis::Outcome outcome;
+  cache::Reader reader(bytes);
+  read(reader, outcome);
+  return reader.finished() ? std::optional(std::move(outcome)) : std::nullopt;
+}
+
+llvm::Expected<analysis::Outcome> remembered(const cache::Store &store, frontend::Limits limits,
+                                             std::span<const frontend::Result> results,
+                                             std::span<const Allocator> allocators,
+                                             llvm::function_ref<analysis::Outcome()> analyze) {
   cache::Writer key;
   key.text(kAnalysisHash).number(results.size());
   for (const frontend::Result &result : results)
@@ -98,19 +106,28 @@ analysis::Outcome remembered(const cache::Store &store, std::span<const frontend
   for (Allocator allocator : allocators)
     write(key, allocator);
 
-  analysis::Outcome outcome;
-  if (const std::optional<cache::Blob> entry = store.get(key.bytes)) {
-    cache::Reader reader(entry->bytes);
-    read(reader, outcome);
-    if (reader.finished())
-      return outcome;
-  }
-  outcome = analyze();
-  cache::Writer writer;
-  write(writer, outcome);
-  if (store.put(key.bytes, writer.bytes))
+  if (const std::optional<cache::Blob> entry = store.get(key.bytes))
+    if (std::optional<analysis::Outcome> outcome = decodeOutcome(entry->bytes))
+      return std::move(*outcome);
+
+  limits.time *= std::max<size_t>(results.size(), 1);
+  frontend::Outcome worker;
+  frontend::runWorkers(
+      1, limits,
+      [&](size_t, frontend::Send send) {
+        analysis::Outcome outcome = analyze();
+        cache::Writer writer;
+        write(writer, outcome);
+        send(writer.bytes);
+      },
+      [&](size_t, const frontend::Outcome &ended) { worker = ended; }, "the analysis");
+  const llvm::StringRef bytes = worker.messages.empty() ? "" : worker.messages.back().bytes;
+  std::optional<analysis::Outcome> outcome = decodeOutcome(bytes);
+  if (!outcome)
+    return llvm::createStringError(worker.failure);
+  if (store.put(key.bytes, bytes))
     store.prune();
-  return outcome;
+  return std::move(*outcome);
 }
 
 } // namespace cuvet::lint

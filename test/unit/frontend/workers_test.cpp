@@ -31,10 +31,9 @@ TEST(Workers, CrashAndHangKeepWhatWasSent) {
           ends[job] += message.bytes.str();
         ends[job] += outcome.failure;
       });
-  EXPECT_THAT(ends,
-              ElementsAre(Pair(0, "sent parsing took longer than the limit of 2 s"),
-                          Pair(1, "sent the parser crashed (Segmentation fault)"),
-                          Pair(2, "sent the parser exited with status 3"), Pair(3, "sent all")));
+  EXPECT_THAT(ends, ElementsAre(Pair(0, "sent parsing took longer than the limit of 2 s"),
+                                Pair(1, "sent parsing crashed (Segmentation fault)"),
+                                Pair(2, "sent parsing ended with status 3"), Pair(3, "sent all")));
 }
 
 TEST(Workers, MemoryIsLimited) {
