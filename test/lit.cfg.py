@@ -39,7 +39,11 @@ for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "LIBRARY_PATH"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+# Root is bound by file modes only once it has given up these.
+unprivileged = "setpriv --bounding-set=-dac_override,-dac_read_search" if os.geteuid() == 0 else ""
+
 config.substitutions += [
+    ("%unprivileged", unprivileged),
     ("%verify", f"'{sys.executable}' '{tests}/verify.py' %cuvet"),
     ("%python", f"'{sys.executable}'"),
     ("%cuvet", f"'{build}/bin/cuvet'"),

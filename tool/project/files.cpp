@@ -50,8 +50,8 @@ std::string resourceDir() {
   return absolute("../lib/cuvet", path::parent_path(fs::getMainExecutable(nullptr, nullptr)));
 }
 
-llvm::Expected<std::string> readFile(llvm::StringRef file) {
-  const Contents contents = readContents(file.str(), kLargestFile);
+llvm::Expected<std::string> readFile(llvm::StringRef file, size_t limit) {
+  const Contents contents = readContents(file.str(), limit);
   if (!contents.error.empty())
     return llvm::createStringError(contents.error);
   llvm::StringRef text = contents.bytes;
@@ -59,8 +59,26 @@ llvm::Expected<std::string> readFile(llvm::StringRef file) {
   return text.str();
 }
 
-llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef root) {
-  std::vector<std::string> files;
+bool isInstalled(llvm::StringRef file) {
+  const auto isPackages = [](llvm::StringRef part) {
+    return part == "site-packages" || part == "dist-packages" || part == "node_modules";
+  };
+  return isUnder(file, "/usr/include") || isUnder(file, "/usr/local/include") ||
+         std::any_of(path::begin(file), path::end(file), isPackages);
+}
+
+bool isToolkit(llvm::StringRef includeDir) {
+  // Look-alikes, such as the shims of HIP ports, have no crt/.
+  return fs::exists(join(includeDir, "crt/host_defines.h"));
+}
+
+Listing listSources(llvm::StringRef root) {
+  Listing listing;
+  const bool withinPackage = isInstalled(absolute(root));
+  const auto isForeign = [&](const std::string &folder) {
+    return (!withinPackage && isInstalled(folder)) || isToolkit(folder) ||
+           fs::exists(join(folder, "conda-meta"));
+  };
   std::set<std::string> pending{absolute(root)};
   llvm::StringSet<> listed;
   while (!pending.empty()) {
@@ -74,17 +92,18 @@ llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef root) {
         continue;
       if (fs::is_directory(it->path())) {
         // A link to a folder above would bring in everything beside the root.
-        if (std::string target = absolute(it->path()); !isUnder(folder, target))
+        if (std::string target = absolute(it->path());
+            !isUnder(folder, target) && !isForeign(target))
           pending.insert(std::move(target));
       } else if (kindOf(name) != FileKind::Other && fs::is_regular_file(it->path())) {
-        files.push_back(it->path());
+        listing.files.push_back(it->path());
       }
     }
     if (error)
-      return llvm::createFileError(folder, error);
+      listing.unreadableFolders.emplace_back(folder, error);
   }
-  std::ranges::sort(files);
-  return files;
+  std::ranges::sort(listing.files);
+  return listing;
 }
 
 } // namespace cuvet::project

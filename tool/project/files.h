@@ -30,10 +30,21 @@ std::string resourceDir();
 constexpr size_t kLargestFile = size_t{512} << 20U;
 
 /// A regular file's text, without a byte order mark.
-llvm::Expected<std::string> readFile(llvm::StringRef path);
+llvm::Expected<std::string> readFile(llvm::StringRef path, size_t limit = kLargestFile);
 
-/// The sources and headers below `folder`, sorted. Hidden folders and CMake's own are left out, and
-/// a folder that several links lead to is listed once.
-llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef folder);
+/// Whether `path` is in what a package manager has installed, and so is nobody's own code.
+bool isInstalled(llvm::StringRef path);
+
+/// Whether a folder holds the headers of a CUDA toolkit.
+bool isToolkit(llvm::StringRef includeDir);
+
+struct Listing {
+  std::vector<std::string> files; ///< Sorted.
+  std::vector<std::pair<std::string, std::error_code>> unreadableFolders;
+};
+
+/// The sources and headers below `folder`. Hidden folders, CMake's own, installed packages and
+/// toolkits are left out, and a folder that several links lead to is listed once.
+Listing listSources(llvm::StringRef folder);
 
 } // namespace cuvet::project

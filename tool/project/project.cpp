@@ -46,8 +46,8 @@ public:
     if (paths.empty() && project.database.empty())
       paths.emplace_back(".");
     if (paths.empty())
-      if (auto added = addEntries("/"); !added)
-        return added.takeError();
+      if (auto error = addDatabase())
+        return error;
     for (const std::string &path : paths)
       if (auto error = addPath(path))
         return error;
@@ -63,6 +63,40 @@ public:
   }
 
 private:
+  llvm::Error addDatabase() {
+    const auto exists = [](const Entry &entry) { return fs::exists(entry.file); };
+    const auto present = llvm::find_if(entries, exists);
+    if (present == entries.end())
+      return llvm::createStringError(
+          "'" + project.database + "' " +
+          (entries.empty()
+               ? "has no entries"
+               : "names only files that do not exist, such as '" + entries[0].file + "'") +
+          "; configure the build again, or name the folder to check");
+    if (auto added = addEntries("/"); !added)
+      return added.takeError();
+    const std::string root = rootOf(present->file);
+    return hasCudaUnit("/") ? llvm::Error::success() : addUnlisted(root, listSources(root).files);
+  }
+
+  bool hasCudaUnit(llvm::StringRef folder) const {
+    return llvm::any_of(llvm::make_second_range(units), [&](const Unit &unit) {
+      return unit.language == Language::Cuda && isUnder(unit.file, folder);
+    });
+  }
+
+  /// A build may leave some CUDA sources unused. A database that has none at all comes from one
+  /// that runs nvcc by rules of its own, as CMake's FindCUDA does.
+  llvm::Error addUnlisted(const std::string &folder, std::vector<std::string> files) {
+    std::erase_if(files, [&](const std::string &file) {
+      return kindOf(file) != FileKind::Cuda || units.contains(file);
+    });
+    if (!hasCudaUnit(folder))
+      return addFound(folder, files);
+    llvm::append_range(project.notInDatabase, files);
+    return llvm::Error::success();
+  }
+
   llvm::Error addPath(const std::string &given) {
     if (auto error = fs::access(given, fs::AccessMode::Exist))
       return llvm::createFileError(given, error);
@@ -79,15 +113,13 @@ private:
                                        "If it is one, add '-- -x cu'");
       return addFound(path, {path});
     }
-    auto files = listSources(path);
-    if (!files)
-      return files.takeError();
-    if (!*inDatabase)
-      return addFound(path, *files);
-    for (std::string &file : *files)
-      if (kindOf(file) == FileKind::Cuda && !units.contains(file))
-        project.notInDatabase.push_back(std::move(file));
-    return llvm::Error::success();
+    const Listing listing = listSources(path);
+    if (*inDatabase)
+      return addUnlisted(path, listing.files);
+    // Each is counted as a file that cannot be analysed, and can be excluded like one.
+    for (const auto &[folder, error] : listing.unreadableFolders)
+      units[folder] = {.file = folder, .problem = "cannot list the folder: " + error.message()};
+    return addFound(path, listing.files);
   }
 
   /// Adds the database's entries at or below `path`, and says whether there are any.
@@ -107,6 +139,8 @@ private:
         return toolkit.takeError();
       // Of a file's several entries the first counts, unless a later one compiles it as CUDA.
       Unit unit = makeUnit(entry.file, entry.directory, flags, *toolkit);
+      if (!fs::exists(entry.file))
+        unit.problem = "it is in the database, but not on disk; configure or build again";
       const auto [slot, isNew] = units.try_emplace(entry.file, unit);
       if (!isNew && slot->second.language != Language::Cuda && unit.language == Language::Cuda)
         slot->second = std::move(unit);
@@ -125,6 +159,7 @@ private:
                         "/usr/local/include", "/usr/include"});
     const std::string root = rootOf(path);
     Tree &tree = trees.try_emplace(root, root, libraryDirs).first->second;
+    const bool anyCuFile = llvm::is_contained(llvm::map_range(files, kindOf), FileKind::Cuda);
 
     for (const std::string &file : files) {
       const FileKind kind = kindOf(file);
@@ -135,10 +170,13 @@ private:
         continue;
       Flags flags = extra;
       llvm::append_range(flags.includeDirs, survey.includeDirs);
+      // With no .cu file, it can only be these that nvcc is expected to compile.
+      const bool expectsNvcc =
+          std::erase(survey.switches, kNvccSwitch) != 0 && !anyCuFile && kind == FileKind::Cxx;
       // The user's own -D or -U comes later, and so prevails.
       for (const std::string &macro : survey.switches)
         flags.options.insert(flags.options.begin(), "-D" + macro);
-      if (!flags.language && (survey.hasDeviceCode || isHeader(kind)))
+      if (!flags.language && (survey.hasDeviceCode || expectsNvcc || isHeader(kind)))
         flags.language = Language::Cuda;
       Found &slot = found[file];
       slot = {makeUnit(file, llvm::sys::path::parent_path(file).str(), flags, *toolkit),

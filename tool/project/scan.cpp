@@ -37,6 +37,8 @@ StringRef switchIn(StringRef condition) {
   condition = condition.ltrim(" \t(");
   condition.consume_front("defined");
   const StringRef macro = condition.ltrim(" \t(").take_while(isWordCharacter);
+  if (macro == "__CUDACC__" || macro == "__NVCC__")
+    return kNvccSwitch;
   const std::string name = "_" + macro.upper() + "_";
   const auto has = [&](StringRef part) { return StringRef(name).contains(part); };
   constexpr StringRef kOn[] = {"CUDA_", "GPU_", "NVIDIA_"};
@@ -50,7 +52,7 @@ StringRef switchIn(StringRef condition) {
 void forEachWord(StringRef text, llvm::function_ref<void(StringRef, StringRef)> visit) {
   while (!text.empty()) {
     if (text.consume_front("//")) {
-      text = text.split('\n').second;
+      text = text.substr(text.find_first_of("\r\n"));
     } else if (text.consume_front("/*")) {
       text = text.split("*/").second;
     } else if (text.consume_front("\"")) {

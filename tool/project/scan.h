@@ -13,6 +13,9 @@ namespace cuvet::project {
 using Word = std::uint64_t;
 Word firstWordOf(llvm::StringRef text);
 
+/// The switch of a file that includes CUDA's own header only when nvcc compiles it.
+constexpr llvm::StringLiteral kNvccSwitch = "__CUDACC__";
+
 struct Include {
   std::string name;
   bool angled = false;

@@ -15,8 +15,7 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 std::optional<Toolkit> readToolkit(const std::string &folder, const std::string &includeDir) {
-  // Look-alikes, such as the shims of HIP ports, have no crt/.
-  if (!fs::exists(join(includeDir, "crt/host_defines.h")))
+  if (!isToolkit(includeDir))
     return std::nullopt;
   const auto api = llvm::expectedToOptional(readFile(join(includeDir, "cuda_runtime_api.h")));
   unsigned version = 0;

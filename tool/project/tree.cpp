@@ -15,6 +15,8 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 using llvm::StringRef;
 
+constexpr size_t kLargestScanned = size_t{64} << 20U;
+
 size_t sharedDepth(StringRef a, StringRef b) {
   const auto [end, unused] =
       std::mismatch(path::begin(a), path::end(a), path::begin(b), path::end(b));
@@ -27,7 +29,7 @@ const Scan &Tree::scan(const std::string &file) {
   auto [entry, isNew] = scans.try_emplace(file);
   if (!isNew)
     return entry->second;
-  const auto content = llvm::expectedToOptional(readFile(file));
+  const auto content = llvm::expectedToOptional(readFile(file, kLargestScanned));
   // One that cannot be read is kept, so that the parse reports why.
   return entry->second = content ? scanText(*content) : Scan{.usesCuda = true};
 }
@@ -35,9 +37,8 @@ const Scan &Tree::scan(const std::string &file) {
 std::optional<std::string> Tree::nearestFolderWith(StringRef name, StringRef file) {
   if (!filesByName) {
     filesByName.emplace();
-    if (auto files = llvm::expectedToOptional(listSources(root)))
-      for (std::string &source : *files)
-        (*filesByName)[path::filename(source)].push_back(source);
+    for (const std::string &source : listSources(root).files)
+      (*filesByName)[path::filename(source)].push_back(source);
   }
   while (name.consume_front("./")) {
   }

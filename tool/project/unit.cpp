@@ -75,10 +75,13 @@ void addNvccMacros(Unit &unit, const Flags &flags, const Toolkit &toolkit) {
 void addIncludeDirs(Unit &unit, const Flags &flags, const Toolkit &toolkit) {
   std::vector<std::string> libraries;
   for (const IncludeDir &dir : flags.includeDirs) {
-    if (llvm::is_contained(toolkit.includeDirs, dir.path))
+    if (llvm::is_contained(toolkit.includeDirs, dir.path) || dir.path == "/usr/include")
       continue;
     if (isUnder(dir.path, toolkit.includeDirs.front()))
       libraries.push_back(dir.path);
+    // PyTorch's builder, for one, passes its own headers with -I.
+    else if (isInstalled(dir.path) && !isInstalled(unit.file))
+      unit.arguments.push_back("-isystem" + dir.path);
     else
       unit.arguments.push_back(dir.option + dir.path);
   }
