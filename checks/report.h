@@ -30,6 +30,8 @@ struct Gap {
 struct Report {
   std::vector<Finding> findings;
   std::vector<Gap> gaps;
+  /// What to do about the gaps. Only the text has it.
+  std::string advice;
   /// How much was checked and how much was not: as a sentence, which ends the text, and by name.
   std::string coverage;
   std::vector<std::pair<std::string, uint64_t>> counts;
@@ -43,7 +45,8 @@ void sortFindings(std::vector<Finding> &findings);
 
 struct TextOptions {
   bool color = false;
-  /// Shows only the first few findings of a check that tends to come in hundreds.
+  /// Shows only the first few findings of a check that tends to come in hundreds, and only
+  /// the first of many gaps with one cause.
   bool fold = true;
 };
 

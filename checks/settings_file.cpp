@@ -15,6 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kMaxBytes = size_t{1} << 20;
+/// The parser recurses without a limit on the parts of a dotted key.
+constexpr ptrdiff_t kMaxDots = 16'000;
 constexpr int64_t kMaxArguments = 64;
 
 class Reader {
@@ -186,6 +188,8 @@ std::variant<Settings, std::string> readSettings(const std::string &file) {
   const Contents contents = readDocument(file, kMaxBytes);
   if (!contents.error.empty())
     return contents.error;
+  if (std::ranges::count(contents.bytes, '.') > kMaxDots)
+    return cat("'", printable(file), "' has more than ", kMaxDots, " dots, and may nest too deep");
   return Reader(file).read(contents.bytes);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace cuvet {
 namespace {
@@ -50,6 +51,21 @@ public:
   void note(const Location &location, std::string_view message) {
     heading(location, kCyan, "note");
     text += printable(message) + '\n';
+  }
+
+  void gaps(const std::vector<Gap> &all, bool fold) {
+    std::map<std::string_view, size_t> alike;
+    for (const Gap &gap : all)
+      ++alike[gap.cause];
+    for (const Gap &gap : all) {
+      size_t &count = alike[gap.cause];
+      if (count == 0)
+        continue;
+      note({.file = gap.subject}, gap.cause);
+      if (fold && count > kShownWhenFolded)
+        note({},
+             cat(std::exchange(count, 0) - 1, " more for the same cause; --no-fold lists them"));
+    }
   }
 
   std::string text;
@@ -133,8 +149,9 @@ std::string writeText(const Report &report, const TextOptions &options) {
     if (count > kShownWhenFolded)
       writer.note({}, cat(count - kShownWhenFolded, " more [", nameOf(check),
                           "] not shown; --no-fold lists them"));
-  for (const Gap &gap : report.gaps)
-    writer.note({.file = gap.subject}, gap.cause);
+  writer.gaps(report.gaps, options.fold);
+  if (!report.advice.empty())
+    writer.note({}, report.advice);
   return writer.text + lastLine(report);
 }
 

@@ -88,10 +88,12 @@ llvm::Error applyFixes(lint::Job job, lint::Survey &survey, const std::string &f
       fix::repair(survey, roots, [&](const auto &texts) { return lint::run(job, texts); });
   if (!dryRun) {
     survey = std::move(repair.survey);
+    fix::explainRefusals(survey.report, repair.refused);
     survey.report.tell("fixed", repair.fixed, cat(repair.fixed, " fixed"));
     return fix::writeFiles(repair.changes);
   }
   survey.report.tell("fixable", repair.fixed, cat(repair.fixed, " would be fixed"));
+  fix::explainRefusals(survey.report, repair.refused);
   const std::string patch = fix::writePatch(repair.changes);
   if (!isatty(STDOUT_FILENO))
     llvm::outs() << patch;
@@ -100,6 +102,17 @@ llvm::Error applyFixes(lint::Job job, lint::Survey &survey, const std::string &f
       llvm::outs() << printable(line.rtrim('\r')) << '\n';
   llvm::outs().flush();
   return llvm::Error::success();
+}
+
+void advise(Report &report, const project::Project &project) {
+  const auto lacksFlags = [](const Gap &gap) {
+    return llvm::any_of(
+        std::array{"file not found", "undeclared identifier", "unknown type name"},
+        [&](const char *sign) { return llvm::StringRef(gap.cause).contains(sign); });
+  };
+  if (project.database.empty() && llvm::any_of(report.gaps, lacksFlags))
+    report.advice = "name the build's compile_commands.json with -p, or add what is missing as in "
+                    "'cuvet check -- -isystem FOLDER -DNAME=1'";
 }
 
 ExitCode check(CheckOptions &options) {
@@ -135,6 +148,7 @@ ExitCode check(CheckOptions &options) {
         llvm::count_if(report.findings, [](const Finding &finding) { return finding.fix.safe; });
     report.tell("fixable", count, cat(count, " fixable with --fix"));
   }
+  advise(report, job.project);
   shortenPaths(report);
   if (!options.output.write(report, options.dryRun ? STDERR_FILENO : STDOUT_FILENO))
     return Trouble;

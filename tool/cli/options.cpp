@@ -1,13 +1,70 @@
 // The options that `check` and `run` share.
 #include "checks/wording.h"
 #include "tool/cli/commands.h"
+#include "tool/project/files.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <CLI/CLI.hpp>
 
+#include <unistd.h>
+
 namespace cuvet::cli {
+namespace {
+namespace fs = llvm::sys::fs;
+
+std::error_code writeTo(int descriptor, llvm::StringRef text) {
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+  out << text;
+  const std::error_code error = out.error();
+  out.clear_error();
+  return error;
+}
+
+/// Neither a link, such as /dev/stdout, nor a device or a pipe.
+bool isReplaceable(const std::string &file) {
+  return !fs::is_symlink_file(file) && (!fs::exists(file) || fs::is_regular_file(file));
+}
+
+/// An earlier report stays as it is unless the new one is written whole.
+std::error_code writePrivately(const std::string &file, llvm::StringRef text) {
+  const unsigned ownerOnly = fs::owner_read | fs::owner_write;
+  if (!isReplaceable(file)) {
+    int descriptor = -1;
+    if (auto error =
+            fs::openFileForWrite(file, descriptor, fs::CD_CreateAlways, fs::OF_None, ownerOnly))
+      return error;
+    const llvm::scope_exit closer([&] { close(descriptor); });
+    return writeTo(descriptor, text);
+  }
+  llvm::SmallString<256> draft(file + ".XXXXXX");
+  draft.c_str();
+  const int descriptor = mkstemp(draft.data());
+  if (descriptor < 0)
+    return llvm::errnoAsErrorCode();
+  const llvm::FileRemover remover(draft);
+  const std::error_code error = writeTo(descriptor, text);
+  close(descriptor);
+  return error ? error : fs::rename(draft, file);
+}
+
+/// Asked before the work, which may take long or not be repeatable.
+std::string objectionTo(const std::string &file) {
+  if (project::kindOf(file) != project::FileKind::Other)
+    return cat("'", printable(file), "' is named like a source, and would be overwritten");
+  const std::error_code error =
+      fs::is_directory(file) ? std::make_error_code(std::errc::is_a_directory)
+      : isReplaceable(file)
+          ? fs::access(llvm::sys::path::parent_path(project::absolute(file)), fs::AccessMode::Write)
+          : std::error_code();
+  return error ? cat("cannot write ", printable(file), ": ", error.message()) : "";
+}
+
+} // namespace
 
 void Selection::addOptions(CLI::App &command) {
   command.add_option("--config", config, "The settings (default: the nearest cuvet.toml upward)")
@@ -46,26 +103,22 @@ void Output::addOptions(CLI::App &command) {
       ->check([](const std::string &name) {
         return findFormat(name) ? "" : unknownName("format", name, kFormatNames);
       });
-  command.add_option("--output", file, "Write the report to a file")->type_name("FILE");
-  command.add_flag("--no-fold", noFold, "List every unchecked-call and unchecked-launch in text");
+  command.add_option("--output", file, "Write the report to a file")
+      ->type_name("FILE")
+      ->check(objectionTo);
+  command.add_flag("--no-fold", noFold,
+                   "In text, list all that is alike, such as every unchecked-call");
 }
 
 bool Output::write(const Report &report, int descriptor) const {
-  namespace fs = llvm::sys::fs;
-  std::error_code error;
-  if (!file.empty())
-    error = fs::openFileForWrite(file, descriptor, fs::CD_CreateAlways, fs::OF_None,
-                                 fs::owner_read | fs::owner_write);
-  if (!error) {
-    llvm::raw_fd_ostream out(descriptor, !file.empty());
-    out << writeReport(report, *findFormat(format),
-                       {.color = wantsColor(descriptor), .fold = !noFold});
-    out.flush();
-    error = out.error();
-    out.clear_error();
-  }
+  const std::string text =
+      writeReport(report, *findFormat(format),
+                  {.color = file.empty() && wantsColor(descriptor), .fold = !noFold});
+  const std::error_code error =
+      file.empty() ? writeTo(descriptor, text) : writePrivately(file, text);
   if (error)
-    fail("cannot write " + (file.empty() ? "the report" : file) + ": " + error.message());
+    fail(
+        cat("cannot write ", file.empty() ? "the report" : printable(file), ": ", error.message()));
   return !error;
 }
 
