@@ -2,65 +2,20 @@
 #include "checks/wording.h"
 #include "tool/cli/commands.h"
 #include "tool/project/files.h"
+#include "tool/project/output.h"
 
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <CLI/CLI.hpp>
 
-#include <unistd.h>
-
 namespace cuvet::cli {
 namespace {
-namespace fs = llvm::sys::fs;
-
-std::error_code writeTo(int descriptor, llvm::StringRef text) {
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
-  out << text;
-  const std::error_code error = out.error();
-  out.clear_error();
-  return error;
-}
-
-/// Neither a link, such as /dev/stdout, nor a device or a pipe.
-bool isReplaceable(const std::string &file) {
-  return !fs::is_symlink_file(file) && (!fs::exists(file) || fs::is_regular_file(file));
-}
-
-/// An earlier report stays as it is unless the new one is written whole.
-std::error_code writePrivately(const std::string &file, llvm::StringRef text) {
-  const unsigned ownerOnly = fs::owner_read | fs::owner_write;
-  if (!isReplaceable(file)) {
-    int descriptor = -1;
-    if (auto error =
-            fs::openFileForWrite(file, descriptor, fs::CD_CreateAlways, fs::OF_None, ownerOnly))
-      return error;
-    const llvm::scope_exit closer([&] { close(descriptor); });
-    return writeTo(descriptor, text);
-  }
-  llvm::SmallString<256> draft(file + ".XXXXXX");
-  draft.c_str();
-  const int descriptor = mkstemp(draft.data());
-  if (descriptor < 0)
-    return llvm::errnoAsErrorCode();
-  const llvm::FileRemover remover(draft);
-  const std::error_code error = writeTo(descriptor, text);
-  close(descriptor);
-  return error ? error : fs::rename(draft, file);
-}
 
 /// Asked before the work, which may take long or not be repeatable.
 std::string objectionTo(const std::string &file) {
   if (project::kindOf(file) != project::FileKind::Other)
     return cat("'", printable(file), "' is named like a source, and would be overwritten");
-  const std::error_code error =
-      fs::is_directory(file) ? std::make_error_code(std::errc::is_a_directory)
-      : isReplaceable(file)
-          ? fs::access(llvm::sys::path::parent_path(project::absolute(file)), fs::AccessMode::Write)
-          : std::error_code();
+  const std::error_code error = project::checkWritable(file);
   return error ? cat("cannot write ", printable(file), ": ", error.message()) : "";
 }
 
@@ -114,8 +69,9 @@ bool Output::write(const Report &report, int descriptor) const {
   const std::string text =
       writeReport(report, *findFormat(format),
                   {.color = file.empty() && wantsColor(descriptor), .fold = !noFold});
-  const std::error_code error =
-      file.empty() ? writeTo(descriptor, text) : writePrivately(file, text);
+  const std::error_code error = file.empty()
+                                    ? project::writeTo(descriptor, text)
+                                    : project::writeFile(file, text, project::Readers::Owner);
   if (error)
     fail(
         cat("cannot write ", file.empty() ? "the report" : printable(file), ": ", error.message()));

@@ -4,6 +4,7 @@
 #include "checks/wording.h"
 #include "tool/project/files.h"
 #include "tool/project/json.h"
+#include "tool/project/output.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -61,21 +62,23 @@ llvm::Error Baseline::write(const std::string &file) const {
   // By file, and one entry a line, so that changes to different files merge.
   std::vector<Identity> sorted(entries.begin(), entries.end());
   std::ranges::sort(sorted, {}, [](const Identity &entry) { return std::tie(entry.file, entry); });
-  return llvm::writeToOutput(file, [&](llvm::raw_ostream &out) {
-    out << "{\n  \"" << kVersionKey << "\": " << kVersion << ",\n  \"findings\": [";
-    for (const Identity &entry : sorted) {
-      out << (&entry == sorted.data() ? "\n    " : ",\n    ");
-      json::OStream line(out);
-      line.object([&] {
-        line.attribute("file", entry.file);
-        line.attribute("check", entry.check);
-        line.attribute("function", entry.function);
-        line.attribute("code", entry.code);
-      });
-    }
-    out << "\n  ]\n}\n";
-    return llvm::Error::success();
-  });
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  out << "{\n  \"" << kVersionKey << "\": " << kVersion << ",\n  \"findings\": [";
+  for (const Identity &entry : sorted) {
+    out << (&entry == sorted.data() ? "\n    " : ",\n    ");
+    json::OStream line(out);
+    line.object([&] {
+      line.attribute("file", entry.file);
+      line.attribute("check", entry.check);
+      line.attribute("function", entry.function);
+      line.attribute("code", entry.code);
+    });
+  }
+  out << "\n  ]\n}\n";
+  if (const std::error_code error = project::writeFile(file, text, project::Readers::AsUmask))
+    return llvm::createStringError(cat("cannot write ", printable(file), ": ", error.message()));
+  return llvm::Error::success();
 }
 
 void Baseline::add(const std::vector<Finding> &findings, Sources &sources) {
