@@ -48,10 +48,13 @@ void limitMemory(std::uint64_t bytes) {
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(kOutOfMemory); });
 }
 
-void prepareHeap() {
+void prepareHeap(std::uint64_t limit) {
   // The heap of a second thread would grow by a system call for every page.
   mallopt(M_ARENA_MAX, 1);
   constexpr int kStep = 128 << 20;
+  // What is reserved counts towards the limit.
+  if (limit < std::uint64_t{4} * kStep)
+    return;
   mallopt(M_TOP_PAD, kStep);
   mallopt(M_TRIM_THRESHOLD, 2 * kStep);
   // Huge pages spare most of the page faults, which take a twentieth of a parse.
@@ -70,10 +73,10 @@ void prepareHeap() {
   setrlimit(RLIMIT_CORE, &noCore);
   std::signal(SIGALRM, SIG_DFL);
   alarm(static_cast<unsigned>(limits.time.count()));
-  prepareHeap();
   // Clang recurses once for each level of an expression, and generated code has thousands.
   const unsigned stackBytes = capped(std::uint64_t{4} << 30U) / 8;
   limitMemory(stackBytes + limits.memoryBytes);
+  prepareHeap(capped(limits.memoryBytes));
 
   llvm::raw_fd_ostream out(output, /*shouldClose=*/false, /*unbuffered=*/true);
   // Under a cap on memory, there may be no room for the stack.
