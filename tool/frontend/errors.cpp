@@ -31,6 +31,8 @@ bool isHarmless(unsigned id) {
   case diag::err_attributes_are_not_compatible:
   // Clang goes on as if the keyword were there.
   case diag::err_missing_dependent_template_keyword:
+  // Clang keeps the default argument of a template's member that is defined outside its class.
+  case diag::err_param_default_argument_member_template_redecl:
   // A misplaced [[attribute]] or a bad `#pragma unroll` is dropped, and nothing else.
   case diag::err_attribute_not_type_attr:
   case diag::err_pragma_loop_precedes_nonloop:

@@ -20,15 +20,11 @@ bool isCudaName(StringRef word) {
   return word == "CUdeviceptr" || word == "CUresult";
 }
 
-bool isCudasOwnHeader(StringRef name) {
-  return name == "cuda.h" || name.starts_with("cuda_runtime");
-}
-
 bool isCudaHeader(StringRef name) {
   constexpr StringRef kLibraries[] = {"thrust/",  "cub/",     "cublas", "cufft",    "curand",
                                       "cusparse", "cusolver", "cudnn",  "cutensor", "nccl",
                                       "npp",      "nvjpeg",   "nvrtc"};
-  return isCudasOwnHeader(name) ||
+  return name == "cuda.h" || name.starts_with("cuda_runtime") ||
          llvm::any_of(kLibraries, [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
@@ -111,7 +107,7 @@ private:
         rest.drop_front().take_until([](char c) { return StringRef(">\"\n").contains(c); });
     scan.includes.push_back({name.str(), rest.front() == '<'});
     scan.usesCuda |= isCudaHeader(name);
-    if (isCudasOwnHeader(name))
+    if (name.contains_insensitive("cuda") || name.ends_with(".cuh"))
       for (const StringRef macro : conditions)
         if (!macro.empty() && !llvm::is_contained(scan.switches, macro))
           scan.switches.push_back(macro.str());
