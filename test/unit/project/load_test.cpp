@@ -70,6 +70,7 @@ TEST_F(LoadTest, PathsSelectFromTheDatabaseOrStandInForIt) {
 TEST_F(LoadTest, EntryUsesItsOwnCompilersToolkit) {
   writeToolkit("old/targets/x86_64-linux/include", "11080");
   write("old/bin/nvcc");
+  write("a.cu");
   write("db.json", R"([{"directory": ".", "file": "a.cu", "command": "old/bin/nvcc a.cu"}])");
   EXPECT_THAT(loaded({{}, at("db.json")}).units[0].arguments,
               testing::IsSupersetOf({"-isystem" + at("old/targets/x86_64-linux/include"),
