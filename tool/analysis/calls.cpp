@@ -108,7 +108,8 @@ Region Interpreter::instantiate(State &state, const Summary &summary, Term run, 
 }
 
 void Interpreter::replay(State &state, const Summary &summary, Event event, Rewriter &rewrite,
-                         const Call &made, const Event *shape) {
+                         const Call &made, const Dispatch *dispatch) {
+  const Event *shape = dispatch ? &dispatch->shape : nullptr;
   // Most pointers turn out to be the host's own, or unknown, and then the rest does not matter.
   if (event.kind == Event::Access && !event.is(Event::Launched) && !shape &&
       !routine.is(ir::Function::Device)) {
@@ -196,7 +197,7 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
             [&](const Argument &one) { return one.given.site == event.uses[0].given.site; });
         argument != made.arguments.end() && (argument->given.flags & ir::Argument::AddressOf))
       event.uses[0].held = memory.load(state, argument->value, kPointerBytes);
-    noteKernelUse(state, event, launchStream);
+    noteKernelUse(state, event, *dispatch);
   } else if (shape) {
     return;
   } else if (library) {
@@ -208,7 +209,8 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
 }
 
 Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
-                        const Event *shape) {
+                        const Dispatch *dispatch) {
+  const Event *shape = dispatch ? &dispatch->shape : nullptr;
   const llvm::SaveAndRestore side(memory.onDevice, shape != nullptr);
   const size_t objectsBefore = allocations.size();
 
@@ -263,7 +265,7 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
 
   // Everything is read before anything is written, since it is all in terms of the entry.
   for (const Event &event : summary.events)
-    replay(state, summary, event, rewrite, made, shape);
+    replay(state, summary, event, rewrite, made, dispatch);
   splice(state, summary, made, rewrite);
   memory.settle(state);
   if (summary.opaque)

@@ -155,7 +155,8 @@ void Interpreter::allocate(State &state, const Call &made) {
     if (const Object *block = terms.objectOf(old);
         block && block->space == Space::Heap && block->family != Family::Container && !block->vague)
       displaced.push_back({old, made.site});
-  access(state, out.value, kAbsent, true, out.given.site, 1, &made);
+  access(state,
+         {.pointer = out.value, .writes = true, .site = out.given.site, .call = made.name()});
   memory.store(state, out.value, extent3D != kAbsent || bytes == 0 ? kPointerBytes : bytes, base);
   if (pitchOut.value != kAbsent) {
     const int64_t own = program.types[program.types[pitchOut.given.type].element].size;

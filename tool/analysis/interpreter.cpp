@@ -65,12 +65,19 @@ Term Interpreter::load(State &state, Term pointer, int64_t size, SiteId site) {
 
 Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
   const SiteId site = unit.site(instruction.site);
-  atomically = instruction.isVolatile;
   memory.site = site != kNoSite ? site : memory.site;
   const auto a = [&] { return value(instruction.a); };
   const auto b = [&] { return value(instruction.b); };
   const auto bytes = [&] {
     return instruction.number > 0 ? terms.constant(instruction.number) : kAbsent;
+  };
+  const auto touch = [&](Term pointer, bool writes) {
+    access(state, {.pointer = pointer,
+                   .bytes = bytes(),
+                   .writes = writes,
+                   .atomic = instruction.isVolatile,
+                   .site = site,
+                   .alignment = program.types[unit.types[instruction.id]].alignment});
   };
   switch (instruction.op) {
   case Op::Unknown:
@@ -101,7 +108,7 @@ Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
     return terms.offset(a(),
                         terms.build({.kind = Kind::Index, .a = b(), .number = instruction.number}));
   case Op::Load:
-    access(state, a(), bytes(), false, site, program.types[unit.types[instruction.id]].alignment);
+    touch(a(), false);
     return load(state, a(), instruction.number, site);
   case Op::Store: {
     const Type &type = program.types[unit.types[instruction.id]];
@@ -109,7 +116,7 @@ Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
       memory.giveAway(state, b(), Scrambled);
       return kAbsent;
     }
-    access(state, a(), bytes(), true, site, type.alignment);
+    touch(a(), true);
     memory.store(state, a(), instruction.number, b());
     // Untyped memory takes the type of the first pointer that holds it.
     if (Object *object = type.isAddress() ? terms.objectOf(b()) : nullptr;
@@ -117,13 +124,11 @@ Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
       object->element = type.element;
     return kAbsent;
   }
-  case Op::Copy: {
-    const uint32_t alignment = program.types[unit.types[instruction.id]].alignment;
-    access(state, b(), bytes(), false, site, alignment);
-    access(state, a(), bytes(), true, site, alignment);
+  case Op::Copy:
+    touch(b(), false);
+    touch(a(), true);
     memory.write(state, a(), memory.read(state, b()), 0, bytes());
     return kAbsent;
-  }
   case Op::Zero:
     memory.fill(state, a(), bytes(), kFalse);
     return kAbsent;
@@ -185,8 +190,9 @@ Use Interpreter::useOf(State &state, const Argument &argument) {
   return use;
 }
 
-void Interpreter::access(State &state, Term pointer, Term bytes, bool writes, SiteId site,
-                         uint32_t alignment, const Call *by, const Given *given) {
+void Interpreter::access(State &state, const Access &made) {
+  const auto &[pointer, bytes, writes, atomic, site, alignment, by, given] = made;
+  const Argument operand{pointer, given.value_or(Given{site})};
   const Object *object = terms.objectOf(terms.split(pointer).base);
   if (site == kNoSite) {
     // It may be a store that a directive moves to the device.
@@ -197,25 +203,25 @@ void Interpreter::access(State &state, Term pointer, Term bytes, bool writes, Si
   }
   const bool mayBeDevice = routine.is(ir::Function::Device);
   // Polling a flag that the device sets is a way to wait.
-  if (atomically && !writes)
+  if (atomic && !writes)
     note(state, {Step::SyncsDevice});
   if (program.overlapsWork && routine.is(ir::Function::Host) &&
       !(object && object->space == Space::Stack))
-    noteUse(state, useOf(state, {pointer, given ? *given : Given{site}}), bytes, kFalse,
-            {.name = by ? by->name() : "", .written = writes, .atomic = atomically, .site = site});
+    note(state, stepOf(useOf(state, operand), bytes, kFalse,
+                       {.name = by, .written = writes, .atomic = atomic, .site = site}));
   // Host memory is safe from the host, and a device function's own arrays only from their bounds.
   if (object && isPageable(object->space) &&
       !(mayBeDevice && program.types[object->element].kind == ir::TypeKind::Array &&
         object->space == Space::Stack))
     return;
 
-  Event event{.kind = Event::Access,
-              .alignment = static_cast<uint8_t>(std::clamp(alignment, 1U, 16U)),
-              .flags = static_cast<uint16_t>((writes ? Event::Writes : 0) |
-                                             (atomically ? Event::Atomic : 0)),
-              .site = site,
-              .name = by ? by->name() : ""};
-  event.uses[0] = useOf(state, {pointer, given ? *given : Given{site}});
+  Event event{
+      .kind = Event::Access,
+      .alignment = static_cast<uint8_t>(std::clamp(alignment, 1U, 16U)),
+      .flags = static_cast<uint16_t>((writes ? Event::Writes : 0) | (atomic ? Event::Atomic : 0)),
+      .site = site,
+      .name = by};
+  event.uses[0] = useOf(state, operand);
   if (writes || !mayBeDevice)
     event.uses[0].written = kAbsent;
   event.numbers[Event::Width] = mayBeDevice ? bytes : kAbsent;

@@ -70,6 +70,25 @@ private:
     Argument at(Role role) const { return at(callee->api->find(role)); }
   };
 
+  /// A load or a store.
+  struct Access {
+    Term pointer = kAbsent;
+    Term bytes = kAbsent;
+    bool writes = false;
+    bool atomic = false; ///< Or volatile.
+    SiteId site = kNoSite;
+    uint32_t alignment = 1;
+    std::string_view call; ///< The library function that makes it, if one does.
+    std::optional<Given> given;
+  };
+
+  /// A launch whose kernel is being applied.
+  struct Dispatch {
+    const Event &shape;
+    Term stream;
+    size_t firstStep; ///< Where its steps start in the trace.
+  };
+
   struct Loop {
     uint32_t header = 0;
     std::vector<uint32_t> blocks;
@@ -105,8 +124,7 @@ private:
   Term variable(ir::Id id, State &state);
   Term load(State &state, Term pointer, int64_t size, SiteId site);
   Use useOf(State &state, const Argument &argument);
-  void access(State &state, Term pointer, Term bytes, bool writes, SiteId site,
-              uint32_t alignment = 1, const Call *call = nullptr, const Given *given = nullptr);
+  void access(State &state, const Access &made);
   void markBuffer(State &state, Term pointer, Mark mark, Term value);
   void happen(State &state, Event event);
   void holdForEitherSide(const State &state, Event event, int choices = 0);
@@ -118,9 +136,10 @@ private:
   Call callOf(const ir::Instruction &instruction);
   Term call(State &state, const Call &call);
   Term callUnknown(State &state, const Call &call);
-  Term apply(State &state, const Summary &summary, const Call &call, const Event *shape = nullptr);
+  Term apply(State &state, const Summary &summary, const Call &call,
+             const Dispatch *dispatch = nullptr);
   void replay(State &state, const Summary &summary, Event event, Rewriter &rewrite,
-              const Call &call, const Event *shape);
+              const Call &call, const Dispatch *dispatch);
   Region instantiate(State &state, const Summary &summary, Term run, Rewriter &rewrite);
   void noteUnwritten(State &state, const Summary &summary, const Call &call);
   void clone(State &state, const ir::Instruction &instruction);
@@ -164,10 +183,9 @@ private:
   void mayWrite(State &state, const Argument &argument, Mark level, bool whole);
 
   // The order of work.
-  void note(const State &state, Step step);
-  void noteUse(const State &state, const Use &use, Term bytes, Term stream, Touch touch,
-               Term guard = kTrue);
-  void noteKernelUse(const State &state, const Event &event, Term stream);
+  void note(const State &state, Step step, size_t sameLaunch = 0);
+  Step stepOf(const Use &use, Term bytes, Term stream, Touch touch);
+  void noteKernelUse(const State &state, const Event &event, const Dispatch &dispatch);
   void noteTransfer(const State &state, const Call &call, const Event &event, Direction direction);
   void noteCall(State &state, const Call &call);
   void splice(const State &state, const Summary &summary, const Call &call, Rewriter &rewrite);
@@ -213,9 +231,6 @@ private:
   /// The pointers that the work being captured into a graph uses.
   std::optional<llvm::SmallVector<Term>> captured;
   std::vector<Step> trace;
-  size_t launchStart = 0; ///< Where the steps of the latest piece of work start.
-  Term launchStream = kFalse;
-  bool atomically = false; ///< Set while an atomic or volatile access is made.
   std::vector<Event> held;
   llvm::DenseMap<uint64_t, size_t> heldIndex;
   llvm::DenseMap<std::pair<Term, unsigned>, uint32_t> accessCounts;

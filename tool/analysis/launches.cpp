@@ -38,8 +38,6 @@ void Interpreter::launch(State &state, Call made) {
 }
 
 void Interpreter::start(State &state, const Call &made, Event shape, Term stream) {
-  launchStart = trace.size();
-  launchStream = stream;
   const Routine *kernel = made.callee;
   if (kernel) {
     shape.name = kernel->name();
@@ -58,7 +56,8 @@ void Interpreter::start(State &state, const Call &made, Event shape, Term stream
   if (known) {
     Call resolved = made;
     resolved.callee = kernel;
-    apply(state, *summary, resolved, &shape);
+    const Dispatch dispatch{shape, stream, trace.size()};
+    apply(state, *summary, resolved, &dispatch);
   }
 
   for (const Argument &argument : made.arguments) {

@@ -138,8 +138,11 @@ std::optional<Term> Interpreter::callC(State &state, const Call &made) {
     return std::nullopt;
   for (const auto [index, argument] : llvm::enumerate(made.arguments))
     if ((toucher->reads | toucher->writes) >> index & 1)
-      access(state, argument.value, kAbsent, toucher->writes >> index & 1, made.site, 1, &made,
-             &argument.given);
+      access(state, {.pointer = argument.value,
+                     .writes = (toucher->writes >> index & 1) != 0,
+                     .site = made.site,
+                     .call = made.name(),
+                     .given = argument.given});
   if (name == "memcpy" || name == "memmove")
     memory.write(state, made[0], memory.read(state, made[1]), 0, made[2]);
   else if (name == "memset")
@@ -177,14 +180,19 @@ std::optional<Term> Interpreter::callIntrinsic(State &state, const Call &made) {
   if (element.size == 0 || (element.kind == ir::TypeKind::Record && atomic))
     return std::nullopt;
   const Term bytes = terms.constant(element.size);
-  atomically = atomic;
+  Access touch{.pointer = made[0],
+               .bytes = bytes,
+               .atomic = atomic,
+               .site = made.site,
+               .alignment = element.alignment};
   if (!name.starts_with("atomicExch"))
-    access(state, made[0], bytes, false, made.site, element.alignment);
+    access(state, touch);
   if (element.kind == ir::TypeKind::Record)
     memory.fill(state, made.arguments.back().value, bytes, unknownRun(terms));
   if (!atomic)
     return load(state, made[0], element.size, made.site);
-  access(state, made[0], bytes, true, made.site, element.alignment);
+  touch.writes = true;
+  access(state, touch);
   memory.store(state, made[0], element.size, terms.symbol());
   return terms.symbol();
 }
@@ -275,7 +283,10 @@ void Interpreter::useIterators(State &state, const Call &made) {
       useOperand(state, made, *pointer,
                  terms.constant(static_cast<int64_t>(Direction::DeviceToDevice)));
     else if (plain)
-      access(state, pointer->value, kAbsent, false, made.site, 1, &made, &pointer->given);
+      access(state, {.pointer = pointer->value,
+                     .site = made.site,
+                     .call = made.name(),
+                     .given = pointer->given});
 }
 
 /// A function that the settings declare. What it frees is of its own family, and no other's.

@@ -12,7 +12,8 @@ constexpr size_t kMostHostUsesInARow = 12;
 
 } // namespace
 
-void Interpreter::note(const State &state, Step step) {
+/// The last `sameLaunch` steps are those of the kernel that this one belongs to.
+void Interpreter::note(const State &state, Step step, size_t sameLaunch) {
   if (!program.overlapsWork || !routine.is(ir::Function::Host) || trace.size() >= kMostSteps)
     return;
   // What is captured into a graph runs later, in an order of its own.
@@ -33,9 +34,7 @@ void Interpreter::note(const State &state, Step step) {
     // A kernel's further accesses, like the host's, add little to its first.
     size_t run = 0;
     for (const Step &earlier : llvm::reverse(trace)) {
-      if (step.isHostUse()
-              ? !earlier.isHostUse()
-              : earlier.touch.site != step.touch.site || launchStart > trace.size() - run - 1)
+      if (step.isHostUse() ? !earlier.isHostUse() : run >= sameLaunch)
         break;
       const bool same = earlier.touch.written == step.touch.written &&
                         (step.isHostUse() ? earlier.target == step.target
@@ -49,20 +48,18 @@ void Interpreter::note(const State &state, Step step) {
     trace.push_back(step);
 }
 
-void Interpreter::noteUse(const State &state, const Use &use, Term bytes, Term stream, Touch touch,
-                          Term guard) {
-  note(state, {.kind = Step::Uses,
-               .touch = touch,
-               .operand = use.given.site,
-               .target = terms.offset(use.pointer, use.start),
-               .bytes = bytes,
-               .stream = stream,
-               .registered = use.registered,
-               .guard = guard});
+Step Interpreter::stepOf(const Use &use, Term bytes, Term stream, Touch touch) {
+  return {.kind = Step::Uses,
+          .touch = touch,
+          .operand = use.given.site,
+          .target = terms.offset(use.pointer, use.start),
+          .bytes = bytes,
+          .stream = stream,
+          .registered = use.registered};
 }
 
 /// A kernel takes part with the bytes that its threads certainly touch.
-void Interpreter::noteKernelUse(const State &state, const Event &event, Term stream) {
+void Interpreter::noteKernelUse(const State &state, const Event &event, const Dispatch &dispatch) {
   if (!program.overlapsWork || event.is(Event::Vague))
     return;
   Rewriter first(terms, terms, [&](Term term) -> std::optional<Term> {
@@ -75,13 +72,14 @@ void Interpreter::noteKernelUse(const State &state, const Event &event, Term str
   if (const std::optional<int64_t> span = trial.witness.spanOf(event))
     bytes = terms.constant(*span);
   use.pointer = first(use.pointer);
-  noteUse(state, use, bytes, stream,
-          {.by = Touch::By::Kernel,
-           .name = event.name,
-           .written = event.is(Event::Writes),
-           .atomic = event.is(Event::Atomic),
-           .site = event.site},
-          first(event.guard));
+  Step step = stepOf(use, bytes, dispatch.stream,
+                     {.by = Touch::By::Kernel,
+                      .name = event.name,
+                      .written = event.is(Event::Writes),
+                      .atomic = event.is(Event::Atomic),
+                      .site = event.site});
+  step.guard = first(event.guard);
+  note(state, step, trace.size() - dispatch.firstStep);
 }
 
 void Interpreter::noteTransfer(const State &state, const Call &made, const Event &event,
@@ -90,14 +88,12 @@ void Interpreter::noteTransfer(const State &state, const Call &made, const Event
   const Term stream = queued ? made.at(Role::Stream).value : kFalse;
   // Of a copy with gaps, the first row is enough.
   const Term bytes = terms.multiply(event.numbers[Event::Width], terms.constant(event.unit));
-  for (const size_t index : {Event::kSource, Event::kDestination}) {
-    launchStart = trace.size();
-    noteUse(state, event.uses[index], bytes, stream,
-            {.by = Touch::By::Copy,
-             .name = event.name,
-             .written = index == Event::kDestination,
-             .site = made.site});
-  }
+  for (const size_t index : {Event::kSource, Event::kDestination})
+    note(state, stepOf(event.uses[index], bytes, stream,
+                       {.by = Touch::By::Copy,
+                        .name = event.name,
+                        .written = index == Event::kDestination,
+                        .site = made.site}));
   for (const auto &[use, side] :
        llvm::zip(event.uses, std::array{destinationSide(direction), sourceSide(direction)}))
     if (use.pointer != kAbsent && use.side.value_or(side) <= Side::Host)
@@ -127,12 +123,11 @@ void Interpreter::noteCall(State &state, const Call &made) {
                  .target = memory.load(state, made[0], kPointerBytes),
                  .bytes = made.arguments.size() > 1 ? made[1] : kFalse});
   } else if (api.effect == Effect::Release && api.family < Family::Stream) {
-    launchStart = trace.size();
-    noteUse(state, useOf(state, made.at(Role::Pointer)), kAbsent, stream,
-            {.by = api.has(Role::Stream) ? Touch::By::QueuedFree : Touch::By::HostFree,
-             .name = api.name,
-             .written = true,
-             .site = made.site});
+    note(state, stepOf(useOf(state, made.at(Role::Pointer)), kAbsent, stream,
+                       {.by = api.has(Role::Stream) ? Touch::By::QueuedFree : Touch::By::HostFree,
+                        .name = api.name,
+                        .written = true,
+                        .site = made.site}));
     if (!api.has(Role::Stream))
       note(state, {Step::SyncsDevice});
   } else if (api.has(Role::Event)) {
@@ -160,7 +155,6 @@ void Interpreter::splice(const State &state, const Summary &summary, const Call 
       step.operand = made.arguments[node.number].given.site;
     }
     step.forEachTerm([&](Term &term) { term = rewrite(term); });
-    launchStart = trace.size();
     note(state, step);
   }
 }
