@@ -116,14 +116,8 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
     Term base = event.uses[0].pointer;
     if (summary.terms[base].kind == Kind::Offset)
       base = summary.terms[base].a;
-    bool matters = false;
-    memory.forEachTarget(rewrite(base), [&](const Address &address, Term) {
-      const Object *object = terms.objectOf(address.base);
-      matters |= object
-                     ? !isPageable(object->space)
-                     : (hasCallers && terms.has(address.base, HasInput)) || !address.tags.empty();
-    });
-    if (!matters && terms.valueOf(rewrite(event.uses[0].released)).value_or(0) == 0)
+    const Retrial retrial = trial.retrialOf(rewrite(base), rewrite(event.uses[0].released), true);
+    if (retrial == Retrial::Never || (retrial == Retrial::InCallers && !hasCallers))
       return;
   }
   event.guard = rewrite(event.guard);

@@ -8,35 +8,54 @@ namespace {
 
 constexpr size_t kMostCases = 12;
 
-/// A null pointer or an empty grid on one path usually means that the path skips the work.
-bool needsEveryCase(const Fault &fault, const Event &event, bool oneChoice) {
-  switch (fault.check) {
-  // A size that has a default is one choice. Two may be tied out of sight.
-  case Check::CopyOutOfBounds:
-  case Check::KernelOutOfBounds:
-    return !oneChoice;
-  case Check::UnallocatedPointer:
-    return event.kind != Event::Release;
+/// How the proof of a fault differs from the usual one, which is that every case has it.
+enum Standard : uint8_t {
+  /// Some cases are enough. With a null pointer or an empty grid they are not, since such a path
+  /// usually skips the work.
+  SomeCases = 1,
+  /// One arm of a single choice is enough, as for a size with a default. Two choices may be tied.
+  OneChoice = 2,
+  /// It holds on a path whose conditions are lost, as the wrong kind of memory does.
+  AnyPath = 4,
+  /// It holds only for some values, so a bounds test that cannot be decided may well exclude it.
+  ExactGuard = 8,
+  /// The kernel's guard must have kept the conditions that pick a mode.
+  KernelModes = 16,
+  /// A test for null before the event is no condition.
+  UnlessNull = 32,
+  /// Not where a loop does not run, or the host may have chosen another architecture.
+  NotForLackOfWork = 64,
+};
+
+uint8_t standardOf(Check check, const Event &event) {
+  switch (check) {
   case Check::AddressOfPointer:
   case Check::CopyDirection:
   case Check::DevicePointerOnHost:
-  case Check::DoubleFree:
   case Check::HostPointerOnDevice:
   case Check::InvalidSymbol:
-  case Check::MismatchedFree:
   case Check::PointerTruncation:
   case Check::ShallowCopy:
+    return SomeCases | AnyPath;
+  case Check::MismatchedFree:
+    return SomeCases | AnyPath | UnlessNull;
+  case Check::DoubleFree:
   case Check::UseAfterFree:
-    return false;
+    return SomeCases;
+  case Check::UnallocatedPointer:
+    return ExactGuard | NotForLackOfWork | (event.kind == Event::Release ? SomeCases | AnyPath : 0);
+  case Check::CopyOutOfBounds:
+    return OneChoice | ExactGuard;
+  case Check::KernelOutOfBounds:
+    return OneChoice;
+  case Check::LaunchConfig:
+  case Check::UnsetOutParameter:
+    return ExactGuard;
+  case Check::UninitializedRead:
+    return KernelModes;
   default:
-    return true;
+    return 0;
   }
-}
-
-/// These hold only for some values, so a bounds test that cannot be decided may well exclude them.
-bool needsExactGuard(Check check) {
-  return check == Check::UnallocatedPointer || check == Check::UnsetOutParameter ||
-         check == Check::CopyOutOfBounds || check == Check::LaunchConfig;
 }
 
 } // namespace
@@ -88,6 +107,27 @@ bool Trial::isIndependent(Term faulty, Term reach) {
   });
 }
 
+Retrial Trial::retrialOf(Term pointer, Term released, bool byHost) {
+  const Address address = terms.split(pointer);
+  const Node base = terms[address.base];
+  const Object *object = terms.objectOf(address.base);
+  if (base.kind == Kind::Select && address.tags.empty())
+    return std::max(retrialOf(base.b, released, byHost), retrialOf(base.c, released, byHost));
+  if (byHost && object && isPageable(object->space) && address.tags.empty())
+    return Retrial::Never;
+  bool known =
+      object || !address.tags.empty() ||
+      (!byHost && !llvm::is_contained({Kind::Absent, Kind::Symbol, Kind::Parameter, Kind::Initial},
+                                      base.kind));
+  terms.forEachPart(released, [&](Term part) {
+    known |= terms.valueOf(part).value_or(0) != 0;
+    return !known;
+  });
+  return known                               ? Retrial::Now
+         : terms.has(address.base, HasInput) ? Retrial::InCallers
+                                             : Retrial::Never;
+}
+
 bool Trial::decide(Event &event, const Circumstances &circumstances) {
   if (event.guard != kTrue && !terms.satisfiable(circumstances.path, event.guard))
     return false;
@@ -98,33 +138,22 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
     if (terms.evaluate(address.offset, first) != 0)
       writtenInParts.insert(address.base);
   }
+  if (event.kind == Event::Access ? event.is(Event::Launched) || !event.calls.empty()
+                                  : event.kind != Event::Shape && event.calls.size() > 2) {
+    const bool byHost = event.kind == Event::Access && !event.is(Event::Launched);
+    Retrial retrial = Retrial::Never;
+    for (const Use &use : event.uses)
+      retrial = std::max(retrial, retrialOf(use.pointer, use.released, byHost));
+    if (retrial != Retrial::Now)
+      return retrial == Retrial::InCallers && circumstances.hasCallers;
+  }
   bool chooses = false;
   bool open = false;
   event.forEachOperand([&](Term operand) {
     chooses |= terms.has(operand, HasSelect);
     open |= terms.has(operand, HasInput);
   });
-  // A callee has judged all that can be told without knowing the memory.
-  const auto isBlind = [&](const Use &use) {
-    bool blind = terms.split(use.pointer).tags.empty();
-    for (const Term term : {use.pointer, use.released})
-      terms.forEachPart(terms.split(term).base, [&](Term part) {
-        const Kind kind = terms[part].kind;
-        blind &= kind == Kind::Select || kind == Kind::Absent || kind == Kind::Initial ||
-                 kind == Kind::Mark || kind == Kind::Symbol || kind == Kind::Parameter ||
-                 (part == kFalse && term == use.released);
-        return blind && kind == Kind::Select;
-      });
-    return blind;
-  };
-  const bool judged = event.kind == Event::Access
-                          ? event.is(Event::Launched) || !event.calls.empty()
-                          : event.kind != Event::Shape && event.calls.size() > 2;
-  if (judged && llvm::all_of(event.uses, isBlind))
-    return circumstances.hasCallers && llvm::any_of(event.uses, [&](const Use &use) {
-             return terms.has(terms.split(use.pointer).base, HasInput);
-           });
-  Term where = chooses ? terms.both(circumstances.path, event.guard) : kTrue;
+  const Term where = chooses ? terms.both(circumstances.path, event.guard) : kTrue;
   llvm::SmallVector<Case> cases;
   witness.path = circumstances.path;
   split(event, kTrue, where, !circumstances.hasCallers, cases);
@@ -132,46 +161,46 @@ bool Trial::decide(Event &event, const Circumstances &circumstances) {
   const auto *first = llvm::find_if(cases, [](const Case &one) { return one.charge.has_value(); });
   if (first == cases.end())
     return circumstances.hasCallers && (open || terms.has(event.guard, HasInput));
-  const Charge &charge = *first->charge;
-  where = terms.both(circumstances.path, event.guard);
+  return weigh(event, circumstances, cases, *first->charge);
+}
+
+/// Reports a charge that some of the cases have, if that meets its standard. Says whether to hold
+/// the event instead.
+bool Trial::weigh(const Event &event, const Circumstances &circumstances,
+                  llvm::ArrayRef<Case> cases, const Charge &charge) {
+  const uint8_t standard = standardOf(charge.fault.check, event);
+  const Term where = terms.both(circumstances.path, event.guard);
   Term faulty = kFalse;
   for (const Case &one : cases)
     if (one.charge && one.charge->fault.check == charge.fault.check)
       faulty = terms.either(faulty, one.when);
 
-  // The host may have chosen this launch for another architecture.
-  if (event.is(Event::ForOneArch) && charge.fault.check == Check::UnallocatedPointer &&
-      circumstances.reach != kTrue)
+  if ((standard & NotForLackOfWork) && event.is(Event::ForOneArch) && circumstances.reach != kTrue)
     return false;
-  // A release that first tests for null happens whenever there is something to release.
-  const Term path = charge.fault.check == Check::MismatchedFree
+  const Term path = standard & UnlessNull
                         ? terms.both(circumstances.path, terms.truth(event.uses[0].pointer))
                         : circumstances.path;
-  const bool exactly = needsExactGuard(charge.fault.check);
-  const bool shown = exactly
-                         ? !event.is(Event::Vague) && isShown(event.guard, circumstances.path, true)
-                         : isShown(event.proviso, path, false) &&
-                               !(event.is(Event::Vague) && event.is(Event::Launched) &&
-                                 charge.fault.check == Check::UninitializedRead);
+  const bool modesLost =
+      event.is(Event::Vague) &&
+      ((standard & ExactGuard) || ((standard & KernelModes) && event.is(Event::Launched)));
+  const bool shown = !modesLost && (standard & ExactGuard ? isShown(event.guard, path, true)
+                                                          : isShown(event.proviso, path, false));
   const bool always = terms.implies(where, faulty);
   if (!(always && shown) && circumstances.hasCallers &&
       (terms.has(faulty, HasInput) || terms.has(event.guard, HasInput)))
     return true;
-  // That a loop which fills a table may not run is no reason to think the table unset.
-  const bool byCount = charge.fault.check == Check::UnallocatedPointer &&
-                       llvm::any_of(terms.atomsOf(faulty),
-                                    [&](Term atom) { return terms[atom].kind == Kind::Less; });
-  const bool sometimes = !needsEveryCase(charge.fault, event,
-                                         cases.size() == 3 && terms.atomsOf(faulty).size() == 1) &&
+
+  const llvm::SmallVector<Term> causes = terms.atomsOf(faulty);
+  const bool byCount = (standard & NotForLackOfWork) && llvm::any_of(causes, [&](Term atom) {
+                         return terms[atom].kind == Kind::Less;
+                       });
+  const bool oneChoice = cases.size() == 3 && causes.size() == 1;
+  const bool sometimes = ((standard & SomeCases) || ((standard & OneChoice) && oneChoice)) &&
                          !byCount && !event.is(Event::Vague | Event::Widened) &&
                          terms.satisfiable(faulty, circumstances.usual) &&
                          isIndependent(faulty, terms.both(circumstances.reach, event.guard));
-  // The wrong kind of memory is wrong on any path, even one whose conditions are lost.
-  const bool blurred =
-      terms.has(faulty, HasBlur) ||
-      (terms.has(where, HasBlur) &&
-       (faulty != kTrue || needsEveryCase(charge.fault, event, false) ||
-        charge.fault.check == Check::UseAfterFree || charge.fault.check == Check::DoubleFree));
+  const bool blurred = terms.has(faulty, HasBlur) ||
+                       (terms.has(where, HasBlur) && (faulty != kTrue || !(standard & AnyPath)));
   if (!shown || !(always || sometimes) || blurred)
     return false;
   if (event.is(Event::Sole) && charge.fault.check == Check::LaunchConfig &&

@@ -18,6 +18,9 @@ struct Circumstances {
   bool hasCallers = false;
 };
 
+/// When a use that a callee has judged is worth judging again.
+enum class Retrial : uint8_t { Never, InCallers, Now };
+
 class Trial {
 public:
   Trial(const Program &program, Terms &terms, Findings &findings)
@@ -25,6 +28,10 @@ public:
 
   /// Reports the event's fault, if it has one. Says whether to hold it for the callers.
   bool decide(Event &event, const Circumstances &circumstances);
+
+  /// A callee has judged all that can be told without knowing the memory. `byHost` is for the
+  /// host's own loads and stores.
+  Retrial retrialOf(Term pointer, Term released, bool byHost);
 
   /// Reports the grids that fall short of a buffer whose rest nothing else writes.
   void finish();
@@ -40,6 +47,8 @@ private:
   void split(Event event, Term when, Term where, bool settled, llvm::SmallVectorImpl<Case> &cases);
   bool isShown(Term condition, Term path, bool strictly);
   bool isIndependent(Term faulty, Term reach);
+  bool weigh(const Event &event, const Circumstances &circumstances, llvm::ArrayRef<Case> cases,
+             const Charge &charge);
 
   Terms &terms;
   Findings &findings;
