@@ -2,6 +2,7 @@
 #include "tool/cache/bytes.h"
 #include "tool/frontend/layer.h"
 #include "tool/frontend/parsed.h"
+#include "tool/lint/remembered.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -13,6 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, size_t size) {
     if (frontend::Parsed::decode(parsed->encode())->modules != parsed->modules)
       llvm::report_fatal_error("an entry changed on its way");
   frontend::Layer::decode({nullptr, bytes});
+  lint::decodeOutcome(bytes);
+  cache::decompress(bytes);
 
   const std::uint64_t sum = llvm::xxh3_64bits(bytes);
   frontend::unpack(cache::compress(bytes + std::string(reinterpret_cast<const char *>(&sum), 8)));
