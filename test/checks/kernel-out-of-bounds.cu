@@ -109,6 +109,7 @@ __global__ void padded(int *values, int count) {
 }
 void right(int count, int other) {
   padded<<<1, 64>>>(make(40), 40);
+  guarded<<<40, 64>>>(make(other), 2500);
   difference<<<(count + 63) / 64, 64>>>(make(count), count);
   guarded<<<(other + 63) / 64, 64>>>(make(count), other);
   unguarded<<<2, 64>>>(make(128));

@@ -267,6 +267,13 @@ Verdict Witness::examineAnyLength(const Event &event, const KernelAccess &access
     trial.guard = fixed(event.guard);
     for (Term &number : trial.numbers)
       number = fixed(number);
+    const auto moves = [&](Term atom) {
+      return terms.has(atom, HasThread) && fixed(terms[atom].a) != terms[atom].a;
+    };
+    // Threads that reach as far at any length show only that the buffer must be longer.
+    if (llvm::none_of(terms.atomsOf(event.guard), moves) && trial.numbers == event.numbers &&
+        fixed(address.offset) == address.offset)
+      return std::nullopt;
     trial.uses[0].pointer = terms.offset(terms.object(sized), fixed(address.offset));
     verdict = examineThreads(trial, access);
     if (!verdict || verdict->check != Check::KernelOutOfBounds || !terms.satisfiable(fixed(path)))
