@@ -16,11 +16,14 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 FileKind kindOf(llvm::StringRef file) {
-  return llvm::StringSwitch<FileKind>(path::extension(file))
+  // To gcc this one is C++, while Windows writes any in capitals.
+  if (file.ends_with(".C"))
+    return FileKind::Cxx;
+  return llvm::StringSwitch<FileKind>(path::extension(file).lower())
       .Case(".c", FileKind::C)
-      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileKind::Cxx)
+      .Cases({".cpp", ".cc", ".cxx", ".c++"}, FileKind::Cxx)
       .Case(".cu", FileKind::Cuda)
-      .Cases({".h", ".hpp", ".hh", ".hxx", ".H"}, FileKind::Header)
+      .Cases({".h", ".hpp", ".hh", ".hxx"}, FileKind::Header)
       .Case(".cuh", FileKind::CudaHeader)
       .Default(FileKind::Other);
 }
