@@ -46,7 +46,7 @@ Verdict copyDirection(const Transfer &transfer) {
     fault.replacement = cat("cudaMemcpy", trueSide(from), "To", trueSide(to));
     fault.message += cat("; use ", fault.replacement, swapped ? ", or swap the operands" : "");
   } else if (swapped) {
-    fault.message += "; the destination comes first";
+    fault.message += "; swap the destination and the source";
   }
   return noteOrigin(fault, wrong.pointer);
 }

@@ -18,11 +18,13 @@ Verdict hostPointerOnDevice(const KernelAccess &access) {
     return std::nullopt;
   Fault fault{.check = Check::HostPointerOnDevice,
               .severity = access.pageableAccess ? Severity::Warning : Severity::Error,
-              .message = cat("kernel '", access.kernel, "' follows ", pointer.name, " to ",
-                             describe(pointer), ", which ",
-                             access.pageableAccess ? "most other GPUs" : "the device",
-                             " cannot reach; copy the data to device memory, or allocate it as "
-                             "managed or pinned")};
+              .message =
+                  cat("kernel '", access.kernel, "' follows ", pointer.name, " to ",
+                      describe(pointer), ", which ",
+                      access.pageableAccess ? "most other GPUs" : "the device", " cannot reach; ",
+                      pointer.name == "'this'"
+                          ? "pass or capture '*this', or copies of its members"
+                          : "copy the data to device memory, or allocate it as managed or pinned")};
   return noteOrigin(fault, pointer).note(access.access, "the kernel follows it here");
 }
 

@@ -1,5 +1,6 @@
 // RUN: %verify %kernels/address-of-pointer
 // RUN: %verify %s --ignore leak,unchecked-call,unchecked-launch
+#include <vector>
 
 __global__ void fill(int *out) { out[threadIdx.x] = 1; }
 
@@ -50,6 +51,14 @@ void slotOfTable(const float *host, int gpus, size_t bytes) {
 void parameter(float *device, const float *host, int count) {
   cudaMemcpy(&device, host, count * sizeof(float), cudaMemcpyHostToDevice); // expect: address-of-pointer
 }
+static void fetch(std::vector<int> &into, const int *device, size_t bytes) {
+  cudaMemcpy(&into, device, bytes, cudaMemcpyDeviceToHost); // expect: address-of-pointer: 'into.data()'
+}
+void ofVector(int *device, int count) {
+  std::vector<int> host(count);
+  cudaMemcpy(device, &host, count * sizeof(int), cudaMemcpyHostToDevice); // expect: address-of-pointer: 'host.data()'
+  fetch(host, device, 16);
+}
 
 // Silent: a pointer's own bytes, address arithmetic, and tables.
 struct List { int count; int *items; };
@@ -72,4 +81,11 @@ void table() {
   cudaMalloc(&onDevice, sizeof rows);
   cudaMemcpy(onDevice, &rows[0], sizeof rows, cudaMemcpyHostToDevice);
   cudaMemcpy(onDevice, &rows, sizeof rows, cudaMemcpyHostToDevice);
+}
+struct vector { float x, y, z; };
+void notOfVector(void *device, vector point) {
+  std::vector<int> host(4);
+  cudaMemcpy(device, &host[0], 4 * sizeof(int), cudaMemcpyHostToDevice);
+  cudaMemcpy(device, &host, sizeof host, cudaMemcpyHostToDevice);
+  cudaMemcpy(device, &point, 3 * sizeof(float), cudaMemcpyHostToDevice);
 }

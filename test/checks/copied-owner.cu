@@ -34,6 +34,15 @@ void movedWithoutMoveConstructor() {
 void intoVector(std::vector<Buffer> &all) {
   all.push_back(Buffer()); // expect: copied-owner
 }
+void emplaced(std::vector<Buffer> &all) {
+  Buffer buffer;
+  all.emplace_back(buffer); // expect: copied-owner
+}
+void copiedAsItGrows() {
+  std::vector<Buffer> all;
+  all.emplace_back();
+  all.emplace_back(); // missed: copied-owner
+}
 
 // Silent: elided copies, moves, and copies that do not own.
 Buffer make() { return Buffer(); }
@@ -64,6 +73,11 @@ void deepMember() {
   HoldsDeep first;
   HoldsDeep second = first;
 }
+struct Reader {
+  explicit Reader(const Buffer &buffer) : data(buffer.data) {}
+  const int *data;
+};
+void readers(std::vector<Reader> &all, const Buffer &buffer) { all.emplace_back(buffer); }
 void right(std::vector<Movable> &all) {
   Buffer made = make();
   Movable first;

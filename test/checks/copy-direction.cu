@@ -21,7 +21,7 @@ void described() {
   copy.dstPtr = make_cudaPitchedPtr(device, 16, 4, 4);
   copy.extent = make_cudaExtent(16, 4, 4);
   copy.kind = cudaMemcpyDeviceToHost;
-  cudaMemcpy3D(&copy); // expect: copy-direction
+  cudaMemcpy3D(&copy); // expect: copy-direction: 'copy.dstPtr'
 }
 
 static void upload(void *to, const void *from, size_t bytes) {

@@ -35,7 +35,7 @@ template <class Body> __global__ void each(Body body) { body(threadIdx.x); }
 struct Solver {
   float *cells;
   void step() {
-    each<<<1, 32>>>([=] __device__(int index) { cells[index] = 0; }); // expect: host-pointer-on-device
+    each<<<1, 32>>>([=] __device__(int index) { cells[index] = 0; }); // expect: host-pointer-on-device: follows 'this'
   }
   void stepCopy() {
     each<<<1, 32>>>([*this] __device__(int index) { cells[index] = 0; });

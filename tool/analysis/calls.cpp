@@ -145,9 +145,11 @@ void Interpreter::replay(State &state, const Summary &summary, Event event, Rewr
     if (summary.loads.lookup(base).first != 0)
       event.flags |= Event::Inherited;
     const Argument *argument = parameterOf(use.pointer, event.kind == Event::Access);
-    // A function that takes `T**` asks for an address, so it is to blame for not following it.
+    // A function that takes `T**` or a vector asks for an address, so it is to blame for not
+    // following it.
+    const Type &taken = program.types[program.types[use.given.type].element];
     const bool asked = argument && (argument->given.flags & ir::Argument::AddressOf) && !launches &&
-                       program.types[program.types[use.given.type].element].isAddress();
+                       (taken.isAddress() || isContainer(taken));
     if (argument && argument->given.site != kNoSite && !asked && (use.given.direct || launches)) {
       // A wrapper that takes void* knows less about the elements than its caller does.
       use.given = argument->given;

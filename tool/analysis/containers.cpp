@@ -124,7 +124,7 @@ std::optional<Term> Interpreter::callContainer(State &state, const Call &made) {
     return kAbsent;
   }
   const std::string_view given = program.types[made.at(1).given.type].name;
-  if (constructs && given == "initializer_list") {
+  if (constructs && given == "std::initializer_list") {
     replace(memory.load(state, terms.offsetBy(made[1], kPointerBytes), kPointerBytes), true,
             memory.read(state, memory.load(state, made[1], kPointerBytes)));
     return kAbsent;

@@ -202,7 +202,8 @@ void Interpreter::release(State &state, const Call &made, const Argument &pointe
 
 Term Interpreter::heldAt(State &state, const Argument &argument) {
   const Type &pointee = program.types[program.types[argument.given.type].element];
-  const bool mayHold = pointee.isAddress() || terms[argument.value].kind == Kind::Parameter;
+  const bool mayHold =
+      pointee.isAddress() || isContainer(pointee) || terms[argument.value].kind == Kind::Parameter;
   if (!mayHold)
     return kAbsent;
   // Looking is not using, so it must not make anything escape.
@@ -226,6 +227,7 @@ void Interpreter::describeTransfer(State &state, const Call &made, Event &event)
     event.numbers[Event::Rows] = terms.multiply(field(made[2], 8), field(made[2], 16));
     return;
   }
+  event.flags |= Event::Described;
   const CopyLayout &layout = *llvm::find_if(
       kCopyLayouts, [&](const CopyLayout &one) { return event.name.starts_with(one.call); });
   const auto at = [&](int64_t offset) { return field(descriptor.value, offset); };

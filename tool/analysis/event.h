@@ -58,15 +58,16 @@ struct Event {
     Launched = 2, ///< An access that a kernel makes.
     Unseen = 4,   ///< The kernel or the library may not follow the pointer at all.
     HasKind = 8,
-    Widened = 16,      ///< In a loop's later passes, whose lifetimes and values are not exact.
-    Partial = 32,      ///< The guard has lost a condition.
-    Vague = 64,        ///< It has lost one that picks a mode.
-    Sole = 128,        ///< A kernel's only store through that pointer, indexed by thread alone.
-    Inherited = 256,   ///< A callee held it with the same member as its pointer.
-    Atomic = 512,      ///< Or volatile.
-    Counted = 1024,    ///< Widened, but only by loops whose counters are known for each trip.
-    ForOneArch = 4096, ///< The kernel's code depends on the architecture, and is seen for one.
+    Widened = 16,    ///< In a loop's later passes, whose lifetimes and values are not exact.
+    Partial = 32,    ///< The guard has lost a condition.
+    Vague = 64,      ///< It has lost one that picks a mode.
+    Sole = 128,      ///< A kernel's only store through that pointer, indexed by thread alone.
+    Inherited = 256, ///< A callee held it with the same member as its pointer.
+    Atomic = 512,    ///< Or volatile.
+    Counted = 1024,  ///< Widened, but only by loops whose counters are known for each trip.
     MayReachPageable = 2048, ///< Its file asks whether the device can.
+    ForOneArch = 4096, ///< The kernel's code depends on the architecture, and is seen for one.
+    Described = 8192,  ///< A copy whose operands are members of a struct.
   };
   static constexpr size_t kDestination = 0;
   static constexpr size_t kSource = 1;

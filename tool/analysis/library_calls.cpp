@@ -274,7 +274,7 @@ void Interpreter::useIterators(State &state, const Call &made) {
     else if (role == "exec")
       devicePolicy =
           among(program.spelling(argument.given.site), {"thrust::device", "thrust::cuda::par"}) ||
-          program.types[type.element].name.starts_with("execute_on_stream");
+          llvm::StringRef(program.types[type.element].name).contains("execute_on_stream");
     plain &= role != "exec" && !(thrust && (parameter.flags & ir::Parameter::This)) &&
              !(thrust && iterator && type.kind != ir::TypeKind::Pointer);
   }

@@ -44,6 +44,18 @@ SiteId siteOf(const Event &event, const Fault &fault, size_t blamed) {
   return given->direct && given->site != kNoSite ? given->site : event.site;
 }
 
+/// The member of a copy's descriptor that holds an operand.
+std::string memberOf(std::string_view descriptor, bool written, std::optional<Side> side) {
+  return cat("'",
+             descriptor.starts_with('&') ? cat(descriptor.substr(1), ".") : cat(descriptor, "->"),
+             written ? "dst" : "src",
+             !side                 ? "Ptr"
+             : side == Side::Array ? "Array"
+             : side == Side::Host  ? "Host"
+                                   : "Device",
+             "'");
+}
+
 } // namespace
 
 std::optional<bool> Witness::flagOf(Term mark) const {
@@ -108,9 +120,15 @@ std::optional<Held> Witness::heldBy(const Use &use, const Pointer &pointer) {
   const bool lone = pointer.extent == kPointerBytes && pointer.family == Family::None;
   const Object *holder = terms.objectOf(terms.split(use.pointer).base);
   const bool member = holder && program.types[holder->element].kind == ir::TypeKind::Record;
+  std::string_view name = program.spelling(use.given.site);
+  if (isContainer(program.types[type.element]) && target.family == Family::Container &&
+      name.starts_with('&'))
+    return Held{target.space,
+                findings.keep(cat(name.substr(1),
+                                  target.space == Space::Device ? ".data().get()" : ".data()")),
+                target.origin};
   if (!program.types[type.element].isAddress() || !(written || lone || member))
     return std::nullopt;
-  std::string_view name = program.spelling(use.given.site);
   if (name.starts_with('&'))
     name = name.substr(name.find_first_not_of("& "));
   else if (!written)
@@ -197,12 +215,18 @@ Verdict Witness::examineTransfer(const Event &event, bool settled, size_t &blame
         .start = terms.valueOf(use.start),
         .pitch = terms.valueOf(use.pitch),
         .overruns = exact && overruns(event, use)};
-    // The member that `&s.p` names is no larger than a variable would be.
+    if (event.is(Event::Described))
+      operand.pointer.name =
+          findings.keep(memberOf(program.spelling(use.given.site), written, use.side));
+    // The member that `&s.p` names is no larger than a variable would be, and a vector holds no
+    // elements.
     const std::optional<Element> scale = scaleOf(event.numbers[Event::Width]);
-    const Type &pointee =
-        program.types[program.types[program.types[use.given.type].element].element];
-    if (operand.pointer.held && (use.given.flags & ir::Argument::AddressOf) && scale &&
-        scale->name == pointee.name && transfer.width.value_or(kEndless) > kPointerBytes) {
+    const Type &holder = program.types[program.types[use.given.type].element];
+    if (operand.pointer.held &&
+        (isContainer(holder) ? !scale || scale->name != holder.name
+                             : (use.given.flags & ir::Argument::AddressOf) && scale &&
+                                   scale->name == program.types[holder.element].name &&
+                                   transfer.width.value_or(kEndless) > kPointerBytes)) {
       operand.pointer.extent = kPointerBytes;
       operand.overruns = true;
     }

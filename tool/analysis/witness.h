@@ -19,6 +19,9 @@ struct Charge {
 /// Sets each trip to the last on which the guard holds. Says whether it holds on any.
 bool lastTrips(const Terms &terms, Term guard, Coordinates &coordinates, bool onHost);
 
+/// Whether a type is one of the libraries' that only point to their elements.
+bool isContainer(const Type &type);
+
 constexpr int64_t kPitchAlignment = 512;
 
 class Witness {

@@ -6,6 +6,11 @@
 
 namespace cuvet::analysis {
 
+bool isContainer(const Type &type) {
+  return (type.name.starts_with("std::") || type.name.starts_with("thrust::")) &&
+         (type.name.ends_with("vector") || type.name.ends_with("basic_string"));
+}
+
 std::optional<Element> Witness::elementOf(TypeId id) const {
   while (program.types[id].kind == ir::TypeKind::Array)
     id = program.types[id].element;
@@ -13,13 +18,10 @@ std::optional<Element> Witness::elementOf(TypeId id) const {
   if (type.size <= 1)
     return std::nullopt;
   using enum Element::Kind;
-  // These only point to their elements.
-  const bool handle =
-      type.name == "vector" || type.name.ends_with("_vector") || type.name == "basic_string";
   return Element{type.name, type.size,
-                 type.isAddress() || handle          ? Pointer
-                 : type.kind == ir::TypeKind::Record ? Record
-                                                     : Scalar};
+                 type.isAddress() || isContainer(type) ? Pointer
+                 : type.kind == ir::TypeKind::Record   ? Record
+                                                       : Scalar};
 }
 
 std::optional<Element> Witness::elementOf(const Use &use, bool allocation) {

@@ -39,8 +39,10 @@ Fix fixOperand(const Finding &finding, const Code &code, Span span) {
     return dropAmpersand(code, span.begin, true);
   if (written.starts_with("\"") && written.size() == wanted.size() + 2 && isName(wanted))
     return {"Remove the quotes", {code.replace(span, wanted)}, true};
-  if (isName(written) && wanted == "*" + written.str())
-    return {cat("Pass '", wanted, "'"), {code.replace(span, wanted)}, false};
+  const bool elements = written.starts_with("&") && isName(written.drop_front()) &&
+                        wanted.starts_with(written.drop_front().str() + ".data()");
+  if (elements || (isName(written) && wanted == "*" + written.str()))
+    return {cat("Pass '", wanted, "'"), {code.replace(span, wanted)}, elements};
   return {};
 }
 

@@ -51,6 +51,20 @@ const FunctionDecl *calleeOf(const CallExpr *call, const Expr *object) {
   return member && member->hasQualifier() ? callee : method->getDevirtualizedMethod(object, false);
 }
 
+/// The class of `given`, if the method appends a copy of it to a container.
+const CXXRecordDecl *appendedElement(const CXXMethodDecl *method, const Expr *given) {
+  const auto *container = dyn_cast<ClassTemplateSpecializationDecl>(method->getParent());
+  if (!container || !method->getIdentifier() ||
+      !llvm::is_contained({"push_back", "emplace_back"}, method->getName()))
+    return nullptr;
+  const TemplateArgument &element = container->getTemplateArgs()[0];
+  return element.getKind() == TemplateArgument::Type &&
+                 method->getASTContext().hasSameUnqualifiedType(element.getAsType(),
+                                                                given->getType())
+             ? given->getType()->getAsCXXRecordDecl()
+             : nullptr;
+}
+
 /// `typeid(T) == typeid(float)`, by which templates choose their branches.
 std::optional<bool> compareTypes(const CallExpr *call, ASTContext &context) {
   const auto *comparison = dyn_cast<CXXOperatorCallExpr>(call);
@@ -218,9 +232,8 @@ ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
     noteClone(arguments[0].value, arguments[1].value, method, call);
     return arguments[0].value;
   }
-  if (method && method->getIdentifier() && method->getName() == "push_back" &&
-      tables.isLibrary(method) && arguments.size() == 2)
-    if (const CXXRecordDecl *element = call->getArg(0)->getType()->getAsCXXRecordDecl();
+  if (method && tables.isLibrary(method) && call->getNumArgs() == 1 && arguments.size() == 2)
+    if (const CXXRecordDecl *element = appendedElement(method, call->getArg(0));
         element && element->hasDefinition() && !element->hasUserDeclaredCopyConstructor() &&
         !element->hasUserDeclaredMoveConstructor())
       noteClone(arguments[1].value, arguments[1].value, element, call->getArg(0));

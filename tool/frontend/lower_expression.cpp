@@ -135,8 +135,10 @@ ir::Value BodyLowering::thisPointer() {
   if (!capturedThis)
     return self;
   const ir::Value address = fieldAddress(self, tables.offsetOf(capturedThis));
-  return capturedThis->getType()->isPointerType() ? load(address, capturedThis->getType())
-                                                  : address;
+  return capturedThis->getType()->isPointerType()
+             ? load(address, capturedThis->getType(),
+                    tables.site(capturedThis->getLocation(), "this"))
+             : address;
 }
 
 ir::Value BodyLowering::scaled(ir::Value count, QualType element) {

@@ -213,7 +213,11 @@ ir::Id Tables::type(QualType type) {
   ir::Type entry{.size = sizeOf(type), .kind = kindOf(type)};
   if (entry.size != 0 && !type->isReferenceType())
     entry.alignment = context.getTypeAlignInChars(type).getQuantity();
-  if (const RecordDecl *record = type->getAsRecordDecl())
+  const RecordDecl *record = type->getAsRecordDecl();
+  // The analysis knows some of a library's templates by name, which a user's class may share.
+  if (isa_and_nonnull<ClassTemplateSpecializationDecl>(record) && isLibrary(record))
+    entry.name = text(record->getQualifiedNameAsString());
+  else if (record)
     entry.name =
         text(record->getTypedefNameForAnonDecl() ? record->getTypedefNameForAnonDecl()->getName()
                                                  : record->getName());
