@@ -108,8 +108,10 @@ std::set<std::string> incompleteOf(const std::vector<frontend::Result> &results)
 } // namespace
 
 std::string describeGap(const frontend::Result &result) {
+  llvm::StringRef cause = result.cause;
+  cause.consume_front(result.file + ": ");
   return cat(result.coverage == frontend::Coverage::Partial ? "partly" : "not",
-             " analysed: ", result.cause);
+             " analysed: ", cause.str());
 }
 
 void Job::exclude() {
