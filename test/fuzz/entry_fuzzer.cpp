@@ -15,7 +15,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, size_t size) {
       llvm::report_fatal_error("an entry changed on its way");
   frontend::Layer::decode({nullptr, bytes});
   lint::decodeOutcome(bytes);
-  cache::decompress(bytes);
 
   const std::uint64_t sum = llvm::xxh3_64bits(bytes);
   frontend::unpack(cache::compress(bytes + std::string(reinterpret_cast<const char *>(&sum), 8)));

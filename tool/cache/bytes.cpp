@@ -12,6 +12,8 @@ namespace cuvet::cache {
 namespace {
 /// Far above the IR of any real file. It keeps a false length from taking all memory.
 constexpr std::uint64_t kLargestUnpacked = 1U << 30U;
+/// LLVM shifts by more than 64 bits if zeros pad a number beyond this.
+constexpr size_t kLongestNumber = 10;
 } // namespace
 
 Writer &Writer::number(std::uint64_t value) {
@@ -34,7 +36,8 @@ std::uint64_t Reader::fail() {
 std::uint64_t Reader::number() {
   unsigned length = 0;
   const char *error = nullptr;
-  const auto value = llvm::decodeULEB128(rest.bytes_begin(), &length, rest.bytes_end(), &error);
+  const auto value = llvm::decodeULEB128(rest.bytes_begin(), &length,
+                                         rest.take_front(kLongestNumber).bytes_end(), &error);
   rest = rest.substr(length);
   return error ? fail() : value;
 }
