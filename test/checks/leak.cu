@@ -94,3 +94,15 @@ void reset() {
   make();
   cudaDeviceReset();
 }
+
+// Silent: an owner that lives in a default argument or initializer.
+struct Queue {
+  Queue() { cudaStreamCreate(&stream); }
+  Queue(const Queue &) = delete;
+  ~Queue() { cudaStreamDestroy(stream); }
+  cudaStream_t stream;
+};
+static int waitFor(const Queue &queue = Queue()) { return cudaStreamSynchronize(queue.stream); }
+static int waitForOwn(Queue queue = Queue()) { return cudaStreamSynchronize(queue.stream); }
+struct Waited { int status = waitFor(Queue()); };
+int defaults() { return waitFor() + waitForOwn() + Waited().status; }

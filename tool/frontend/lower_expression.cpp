@@ -212,7 +212,11 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
   if (const auto *bound = dyn_cast<CXXBindTemporaryExpr>(expression)) {
     if (const ir::Id flag = liveFlag(bound))
       store(addressOf(flag), constant(1), context.BoolTy);
-    return value(bound->getSubExpr());
+    const ir::Value object = value(bound->getSubExpr());
+    // Clang's CFG has no destructors for the temporaries of a default argument or initializer.
+    if (!inCfg.contains(bound) && !elided.contains(bound))
+      emit(Op::Store, kUnknown, object);
+    return object;
   }
   if (isa<MaterializeTemporaryExpr, CompoundLiteralExpr>(expression)) {
     const auto *inner = cast<Expr>(*expression->child_begin());
@@ -234,9 +238,13 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
   if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(expression)) {
     const auto *defaulted = dyn_cast<CXXDefaultArgExpr>(expression);
     const Place target = places.lookup(expression);
-    return valueAfresh(defaulted ? defaulted->getExpr()
-                                 : cast<CXXDefaultInitExpr>(expression)->getExpr(),
-                       places.contains(expression) ? &target : nullptr);
+    const ir::Value outcome = valueAfresh(
+        defaulted ? defaulted->getExpr() : cast<CXXDefaultInitExpr>(expression)->getExpr(),
+        places.contains(expression) ? &target : nullptr);
+    // Nor for the parameter itself.
+    if (defaulted && defaulted->isPRValue() && type.isDestructedType())
+      emit(Op::Store, kUnknown, outcome);
+    return outcome;
   }
   if (isa<StringLiteral>(expression) && !places.contains(expression))
     return addressOf(tables.unnamedVariable(type, ir::Storage::Literal, 0));
