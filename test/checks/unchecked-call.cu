@@ -29,6 +29,13 @@ int checked(void *device) {
   failures |= cudaMemset(device, 0, 64);
   return failures;
 }
+void ignoredOnPurpose() {
+  const cudaError_t first = cudaSetDevice(0);
+  (void)first;
+  auto second = cudaSetDevice(0);
+  static_cast<void>((second));
+  [[maybe_unused]] cudaError_t third = cudaSetDevice(0);
+}
 void givesUp(bool broken, void *device) {
   if (broken) {
     cudaDeviceSynchronize();

@@ -295,6 +295,9 @@ void BodyLowering::lowerDeclaration(const VarDecl *variable) {
       store(kUnknown, value(initializer), context.VoidPtrTy);
     return;
   }
+  // As for a cast to void.
+  if (variable->hasAttr<UnusedAttr>())
+    addressOf(placeOf(variable));
   if (initializer)
     return initialize(addressOf(placeOf(variable)), variable->getType(), initializer);
   fill(Op::Declare, addressOf(placeOf(variable)), tables.sizeOf(variable->getType()),

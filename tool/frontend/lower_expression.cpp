@@ -412,8 +412,11 @@ ir::Value BodyLowering::evaluateCast(const CastExpr *cast) {
     return value(source);
   case CK_Dependent:
     return callUnknown(cast, 0);
-  case CK_FloatingToBoolean:
   case CK_ToVoid:
+    // An address that nothing uses says that its variable is ignored on purpose.
+    value(source->IgnoreParens());
+    return kUnknown;
+  case CK_FloatingToBoolean:
     return kUnknown;
   default:
     // Floats are unknowns, unless they are only whole numbers passing through.
