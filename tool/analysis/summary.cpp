@@ -14,9 +14,13 @@ constexpr std::string_view kEventNames[] = {"access",   "transfer",   "allocatio
 constexpr std::string_view kBuiltinNames[] = {"threadIdx.", "blockIdx.", "blockDim.",
                                               "gridDim.",   "trip.",     "hostTrip."};
 
-std::string show(const Terms &terms, Term term) {
+/// Terms share their parts, so their text can be exponentially long. `room` is for so many parts.
+std::string show(const Terms &terms, Term term, int &room) {
   const Node &node = terms[term];
-  const auto a = [&] { return show(terms, node.a); };
+  const auto part = [&](Term operand) { return show(terms, operand, room); };
+  const auto a = [&] { return part(node.a); };
+  if (--room < 0)
+    return "...";
   if (node.traits & IsConstant)
     return cat(node.number);
   switch (node.kind) {
@@ -58,14 +62,17 @@ std::string show(const Terms &terms, Term term) {
       return a();
     [[fallthrough]];
   case Kind::Select:
-    if (constexpr uint16_t kHeaviest = 400; node.weight > kHeaviest)
-      return "(...)";
-    return cat("(", a(), " ? ", show(terms, node.b), " : ", show(terms, node.c), ")");
+    return cat("(", a(), " ? ", part(node.b), " : ", part(node.c), ")");
   default:
     return cat("(", a(), " ",
                kOperators[static_cast<size_t>(node.kind) - static_cast<size_t>(Kind::Offset)], " ",
-               show(terms, node.b), ")");
+               part(node.b), ")");
   }
+}
+
+std::string show(const Terms &terms, Term term) {
+  int room = 400;
+  return show(terms, term, room);
 }
 
 } // namespace

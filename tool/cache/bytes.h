@@ -22,6 +22,13 @@ public:
     return *this;
   }
 
+  template <class Numbers> Writer &numbers(const Numbers &values) {
+    number(std::size(values));
+    for (const auto value : values)
+      number(value);
+    return *this;
+  }
+
   std::string bytes;
 };
 
@@ -35,6 +42,13 @@ public:
   std::uint64_t count();
   llvm::StringRef text();
   std::vector<std::string> texts();
+
+  template <class Number> std::vector<Number> numbers() {
+    std::vector<Number> values(count());
+    for (Number &value : values)
+      value = number();
+    return values;
+  }
 
   /// Whether all that was read was there, and nothing is left.
   bool finished() const { return !failed && rest.empty(); }

@@ -56,6 +56,8 @@ std::string Store::pathOf(llvm::StringRef key) const {
   return (folder + kPrefix + llvm::toHex(digest(key), /*LowerCase=*/true)).str();
 }
 
+bool Store::has(llvm::StringRef key) const { return *this && fs::exists(pathOf(key)); }
+
 std::optional<Blob> Store::get(llvm::StringRef key) const {
   const int file = *this ? ::open(pathOf(key).c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
   if (file < 0)

@@ -33,6 +33,8 @@ public:
 
   explicit operator bool() const { return !folder.empty(); }
 
+  /// A quick guess at whether `get` would give anything.
+  bool has(llvm::StringRef key) const;
   std::optional<Blob> get(llvm::StringRef key) const;
   /// Says whether the entry was written; a full disk only costs time.
   bool put(llvm::StringRef key, llvm::StringRef bytes) const;

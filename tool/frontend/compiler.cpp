@@ -1,5 +1,6 @@
 #include "tool/frontend/compiler.h"
 
+#include "tool/frontend/constant_calls.h"
 #include "tool/frontend/launch_braces.h"
 #include "tool/frontend/spaces.h"
 #include "tool/project/files.h"
@@ -61,7 +62,7 @@ makeInvocation(const project::Unit &unit, const std::string &resources,
 }
 
 void addPrelude(clang::PreprocessorOptions &options, const Sources &sources, bool isCuda) {
-  if (sources.devicePass)
+  if (sources.devicePass && (sources.layers.empty() || !sources.layers.back()->isUsers))
     options.Includes.insert(options.Includes.begin(), kDeviceMacrosFile.str());
   if (!sources.layers.empty()) {
     options.ImplicitPCHInclude = layerFile(sources.layers.size() - 1);
@@ -82,6 +83,11 @@ public:
     errors.watch(sema);
     if (compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
       declareOneOperatorNew(sema, compiler.getLangOpts());
+  }
+
+  /// Every parse on top of a layer would load all the functions that this lists.
+  void HandleTranslationUnit(clang::ASTContext & /*context*/) override {
+    compiler.getSema().DeclsToCheckForDeferredDiags.clear();
   }
 
 private:
@@ -120,7 +126,11 @@ private:
 
 llvm::Error runClang(const project::Unit &unit, const Sources &sources, const Client &client) {
   Action action(sources, client);
-  return runClang(sources.layers.empty() ? unit : afterLayer(unit), sources, client.errors, action);
+  std::optional<ConstantCalls> constantCalls;
+  if (client.skips.libraries)
+    constantCalls.emplace();
+  return runClang(sources.layers.empty() ? unit : afterLayer(unit, *sources.layers.back()), sources,
+                  client.errors, action);
 }
 
 llvm::Error runClang(const project::Unit &unit, const Sources &sources,

@@ -68,8 +68,6 @@ std::string describe(const clang::Diagnostic &diagnostic, const std::string &fil
 /// Collects where the user's code has holes.
 class HoleFinder : public UserCodeVisitor {
 public:
-  using UserCodeVisitor::UserCodeVisitor;
-
   bool VisitDecl(clang::Decl *decl) override {
     if (decl->isInvalidDecl())
       holes.push_back(decl->getLocation());
@@ -115,11 +113,11 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                              diagnostic.getID());
 }
 
-void ErrorLog::audit(clang::ASTContext &context) {
+void ErrorLog::audit(UserCode userCode) {
   if (firstInLibrary.empty())
     return;
-  HoleFinder finder(context);
-  finder.run();
+  HoleFinder finder;
+  finder.run(userCode);
   llvm::append_range(places, finder.holes);
   if (first.empty() && !finder.holes.empty())
     first = firstInLibrary;

@@ -8,7 +8,7 @@
 #include <vector>
 
 namespace clang {
-class ASTContext;
+class Decl;
 class Sema;
 } // namespace clang
 
@@ -27,7 +27,7 @@ public:
 
   /// Call once parsing is over. Errors inside library functions count after all if the user's code
   /// has holes, since Clang drops a call to a broken function in silence.
-  void audit(clang::ASTContext &context);
+  void audit(llvm::ArrayRef<clang::Decl *> userCode);
 
   /// Where the AST may differ from what was written.
   llvm::ArrayRef<clang::SourceLocation> locations() const { return places; }

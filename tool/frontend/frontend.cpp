@@ -40,7 +40,7 @@ void trace(const project::Unit &unit, const Sources &sources, const Pass &pass, 
                                    sources.devicePass ? "device" : "host",
                                    time * 1000 / CLOCKS_PER_SEC, usage.ru_maxrss >> 10U);
   for (const Layer *layer : llvm::ArrayRef(sources.layers).take_front(pass.layers))
-    line += " " + describeLayer(layer->headers);
+    line += " " + describeLayer(layer->headers, layer->isUsers);
   llvm::errs() << printable(pass.cause.empty() ? line : line + "; " + pass.cause) + "\n";
 }
 

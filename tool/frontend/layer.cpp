@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 #include <array>
@@ -58,9 +59,8 @@ std::uint32_t hashOfName(StringRef name) { return llvm::xxh3_64bits(name); }
 std::string Layer::encode() const {
   cache::Writer writer{precompiled.str()};
   writer.text(source).texts(headers).texts(lookups).text(inputs).text(libraryError);
-  writer.number(identifiers.size());
-  for (const std::uint32_t identifier : identifiers)
-    writer.number(identifier);
+  writer.numbers(identifiers).number(isUsers).texts(files.paths).number(files.differOnDevice);
+  writer.texts(libraryNames).texts(libraryPaths).numbers(declarations);
   std::array<char, kSizeBytes> size{};
   llvm::support::endian::write64le(size.data(), precompiled.size());
   return std::move(writer.bytes.append(size.data(), size.size()));
@@ -79,9 +79,12 @@ std::optional<Layer> Layer::decode(cache::Blob blob) {
               .lookups = reader.texts(),
               .inputs = reader.text(),
               .libraryError = reader.text()};
-  layer.identifiers.resize(reader.count());
-  for (std::uint32_t &identifier : layer.identifiers)
-    identifier = reader.number();
+  layer.identifiers = reader.numbers<std::uint32_t>();
+  layer.isUsers = reader.number() != 0;
+  layer.files = {reader.texts(), reader.number() != 0};
+  layer.libraryNames = reader.texts();
+  layer.libraryPaths = reader.texts();
+  layer.declarations = reader.numbers<std::uint64_t>();
   return reader.finished() ? std::optional(std::move(layer)) : std::nullopt;
 }
 
@@ -90,15 +93,17 @@ bool Layer::mentions(StringRef name) const {
 }
 
 bool Layer::fits(const project::Unit &unit, llvm::vfs::FileSystem &files) const {
-  return llvm::none_of(unit.arguments, [&](StringRef argument) {
-    if (const StringRef macro = macroOf(argument); !macro.empty())
-      return !isBaseMacro(macro) && mentions(macro);
-    const StringRef folder = folderOf(argument);
-    return !folder.empty() && hasAny(files, folder, lookups);
-  });
+  return isUsers || llvm::none_of(unit.arguments, [&](StringRef argument) {
+           if (const StringRef macro = macroOf(argument); !macro.empty())
+             return !isBaseMacro(macro) && mentions(macro);
+           const StringRef folder = folderOf(argument);
+           return !folder.empty() && hasAny(files, folder, lookups);
+         });
 }
 
-std::string describeLayer(llvm::ArrayRef<std::string> headers) {
+std::string describeLayer(llvm::ArrayRef<std::string> headers, bool isUsers) {
+  if (isUsers)
+    return '"' + llvm::sys::path::filename(headers.back()).str();
   return headers.empty() ? "prelude" : "<" + llvm::join(headers, " ") + ">";
 }
 
@@ -112,8 +117,11 @@ project::Unit baseOf(const project::Unit &unit) {
   return base;
 }
 
-project::Unit afterLayer(project::Unit unit) {
-  std::erase_if(unit.arguments, [](StringRef argument) { return isBaseMacro(macroOf(argument)); });
+project::Unit afterLayer(project::Unit unit, const Layer &layer) {
+  std::erase_if(unit.arguments, [&](StringRef argument) {
+    const StringRef macro = macroOf(argument);
+    return layer.isUsers ? !macro.empty() : isBaseMacro(macro);
+  });
   return unit;
 }
 

@@ -1,12 +1,14 @@
-// Library headers, precompiled once for all the files that read them alike.
+// Headers, precompiled once for all the files that read them alike.
 //
-// Layers form chains. For CUDA the first is the prelude; each of the others adds a few headers that
-// its users all include. A layer never holds the user's code, nor a header that a user of it would
-// not have read anyway, so it changes only when those headers are read. Clang would accept it under
-// a macro or an include folder that should have changed it; `fits` and layer_guard.h do not.
+// Layers form chains. For CUDA the first is the prelude; each of the next adds a few library
+// headers that its users all include, and the last may hold the user's own headers that they all
+// open with. A layer never holds a header that a user of it would not have read anyway. Clang would
+// accept it under a macro or an include folder that should have changed it; `fits` and
+// layer_guard.h do not.
 #pragma once
 
 #include "tool/cache/store.h"
+#include "tool/frontend/user_files.h"
 #include "tool/project/project.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
@@ -38,6 +40,16 @@ struct Layer {
   /// As errors.h has it.
   llvm::StringRef libraryError;
 
+  /// Whether it holds the user's code. It is then made with all of a unit's flags, for one pass,
+  /// and `headers` are the includes of an `Opening`.
+  bool isUsers = false;
+  UserFiles files;
+  /// The name and path of each header of the layers below that it includes.
+  std::vector<std::string> libraryNames;
+  std::vector<std::string> libraryPaths;
+  /// Clang's ids for what user_code.h finds in it.
+  std::vector<std::uint64_t> declarations;
+
   std::string encode() const;
   static std::optional<Layer> decode(cache::Blob blob);
 
@@ -47,7 +59,7 @@ struct Layer {
 };
 
 /// Names the layer that has these headers, for the user.
-std::string describeLayer(llvm::ArrayRef<std::string> headers);
+std::string describeLayer(llvm::ArrayRef<std::string> headers, bool isUsers);
 
 using Chain = std::vector<const Layer *>;
 
@@ -55,7 +67,7 @@ using Chain = std::vector<const Layer *>;
 /// matter to libraries.
 project::Unit baseOf(const project::Unit &unit);
 
-/// The unit to parse on top of a layer, which may have redefined the macros of its base.
-project::Unit afterLayer(project::Unit unit);
+/// The unit to parse on top of a layer, which may have redefined the macros that it was given.
+project::Unit afterLayer(project::Unit unit, const Layer &layer);
 
 } // namespace cuvet::frontend

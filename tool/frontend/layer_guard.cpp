@@ -1,5 +1,6 @@
 #include "tool/frontend/layer_guard.h"
 
+#include "tool/frontend/openings.h"
 #include "tool/frontend/sources.h"
 
 #include "clang/Lex/Preprocessor.h"
@@ -11,27 +12,47 @@ using namespace clang;
 
 class Guard : public PPCallbacks {
 public:
-  Guard(const SourceManager &sources, const Chain &layers, size_t &fitting)
-      : sources(sources), layers(layers), fitting(fitting) {
+  Guard(Preprocessor &preprocessor, const Chain &layers, size_t &fitting, Layer *next)
+      : sources(preprocessor.getSourceManager()), layers(layers), fitting(fitting), next(next) {
     for (const Layer *layer : layers)
       awaited.emplace_back(llvm::from_range, layer->headers);
+    // The top layer was itself made under this watch.
+    if (layers.empty() || !layers.back()->isUsers)
+      return;
+    watchOpenings(preprocessor, {}, [this](const Opening &opening) {
+      if (opening.includes == this->layers.back()->headers)
+        passUsersLayers();
+    });
   }
 
   void InclusionDirective(SourceLocation, const Token &, StringRef name, bool, CharSourceRange,
                           OptionalFileEntryRef file, StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind kind) override {
-    if (!file || !SrcMgr::isSystem(kind))
-      return;
-    included.insert(*file);
-    for (llvm::StringSet<> &headers : awaited)
-      headers.erase(name);
+    if (file && SrcMgr::isSystem(kind))
+      include(name, *file);
+  }
+
+  /// An opening's own headers would be read twice if Clang did not know them again.
+  void LexedFileChanged(FileID id, LexedFileChangeReason reason, SrcMgr::CharacteristicKind kind,
+                        FileID, SourceLocation) override {
+    const OptionalFileEntryRef file = sources.getFileEntryRefForID(id);
+    if (reason == LexedFileChangeReason::EnterFile && file && !SrcMgr::isSystem(kind))
+      rejectFirst([&](size_t depth) {
+        return layers[depth]->isUsers && awaited[depth].contains(operandOf(file->getName()));
+      });
   }
 
   void MacroDefined(const Token &name, const MacroDirective *macro) override {
     changed(name, macro->getMacroInfo()->isFunctionLike() ? "(" : "");
   }
-  void MacroUndefined(const Token &name, const MacroDefinition &, const MacroDirective *) override {
+  void MacroUndefined(const Token &name, const MacroDefinition &macro,
+                      const MacroDirective *) override {
     changed(name, "");
+    // A header such as <assert.h> is read again, and must not undo what the user's did after it.
+    if (const MacroInfo *was = macro.getMacroInfo();
+        was && sources.isLoadedSourceLocation(was->getDefinitionLoc()) &&
+        isInSource(was->getDefinitionLoc()))
+      rejectFirst([&](size_t depth) { return layers[depth]->isUsers; });
   }
 
   void Ifdef(SourceLocation, const Token &name, const MacroDefinition &macro) override {
@@ -45,10 +66,29 @@ public:
   }
 
   void EndOfMainFile() override {
-    rejectFirst([](size_t) { return true; });
+    rejectFirst([&](size_t depth) { return !next || layers[depth]->isUsers; });
   }
 
 private:
+  void include(StringRef name, FileEntryRef file) {
+    included.insert(file);
+    for (const auto [layer, headers] : llvm::zip(layers, awaited))
+      if (!layer->isUsers && headers.erase(name) && next) {
+        next->libraryNames.push_back(name.str());
+        next->libraryPaths.push_back(file.getName().str());
+      }
+  }
+
+  void passUsersLayers() {
+    const Layer &top = *layers.back();
+    for (const auto [name, path] : llvm::zip(top.libraryNames, top.libraryPaths))
+      if (const OptionalFileEntryRef file = sources.getFileManager().getOptionalFileRef(path))
+        include(name, *file);
+    for (const auto [layer, headers] : llvm::zip(layers, awaited))
+      if (layer->isUsers)
+        headers.clear();
+  }
+
   /// Considers only the layers whose headers have not all been included yet.
   void rejectFirst(llvm::function_ref<bool(size_t)> isWrong) {
     for (size_t depth = 0; depth < fitting; ++depth)
@@ -61,22 +101,23 @@ private:
   }
 
   /// Flags are judged by `Layer::fits`, and a device pass has layers made for its macros.
-  bool isInSource(const Token &token) const {
-    const StringRef file = fileOf(token.getLocation());
-    return !file.empty() && file != kDeviceMacrosFile &&
-           !sources.isInSystemHeader(token.getLocation());
+  bool isInSource(SourceLocation location) const {
+    const StringRef file = fileOf(location);
+    return !file.empty() && file != kDeviceMacrosFile && !sources.isInSystemHeader(location);
   }
 
   void changed(const Token &name, StringRef suffix) {
     rejectFirst([&](size_t depth) {
-      return layers[depth]->mentions((name.getIdentifierInfo()->getName() + suffix).str()) &&
-             isInSource(name);
+      const Layer &layer = *layers[depth];
+      return layer.mentions(
+                 (name.getIdentifierInfo()->getName() + (layer.isUsers ? "" : suffix)).str()) &&
+             isInSource(name.getLocation());
     });
   }
 
   void asked(const Token &name, const MacroDefinition &macro) {
     rejectFirst([&](size_t depth) {
-      if (!macro || !isInSource(name))
+      if (!macro || layers[depth]->isUsers || !isInSource(name.getLocation()))
         return false;
       FileID header;
       for (SourceLocation at = macro.getMacroInfo()->getDefinitionLoc();
@@ -91,15 +132,15 @@ private:
   const SourceManager &sources;
   const Chain &layers;
   size_t &fitting;
+  Layer *next;
   std::vector<llvm::StringSet<>> awaited;
   llvm::DenseSet<const FileEntry *> included;
 };
 
 } // namespace
 
-void guardLayers(Preprocessor &preprocessor, const Chain &layers, size_t &fitting) {
-  preprocessor.addPPCallbacks(
-      std::make_unique<Guard>(preprocessor.getSourceManager(), layers, fitting));
+void guardLayers(Preprocessor &preprocessor, const Chain &layers, size_t &fitting, Layer *next) {
+  preprocessor.addPPCallbacks(std::make_unique<Guard>(preprocessor, layers, fitting, next));
 }
 
 } // namespace cuvet::frontend

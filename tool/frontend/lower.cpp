@@ -2,6 +2,7 @@
 
 #include "tool/frontend/lower_body.h"
 #include "tool/frontend/spaces.h"
+#include "tool/frontend/user_code.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -92,8 +93,7 @@ public:
   explicit Finder(Tables &tables) : tables(tables) {}
 
   void visit(const Decl *declaration) {
-    const SourceLocation location = declaration->getLocation();
-    if (location.isInvalid() || tables.context.getSourceManager().isInSystemHeader(location))
+    if (!isInUserFile(declaration))
       return;
     if (const auto *function = dyn_cast<FunctionDecl>(declaration))
       visitFunction(function);
@@ -103,25 +103,33 @@ public:
       visitInstances(functions);
     else if (const auto *classes = dyn_cast<ClassTemplateDecl>(declaration))
       visitInstances(classes);
+    else if (const auto *variables = dyn_cast<VarTemplateDecl>(declaration))
+      visitInstances(variables);
     else if (const auto *befriended = dyn_cast<FriendDecl>(declaration);
              befriended && befriended->getFriendDecl())
       visit(befriended->getFriendDecl());
     else if (const auto *scope = dyn_cast<DeclContext>(declaration);
              scope && !scope->isDependentContext())
-      visitScope(scope);
-  }
-
-  void visitScope(const DeclContext *scope) {
-    // What a precompiled header holds is library code, and stays unread.
-    for (const Decl *member : scope->noload_decls())
-      visit(member);
+      for (const Decl *member : scope->decls())
+        visit(member);
   }
 
 private:
   template <class Template> void visitInstances(const Template *pattern) {
-    if (visited.insert(pattern->getCanonicalDecl()).second)
-      for (const Decl *instance : pattern->specializations())
-        visit(instance);
+    if (!visited.insert(pattern->getCanonicalDecl()).second)
+      return;
+    // Those from a layer come in no particular order.
+    PrintingPolicy policy = tables.context.getPrintingPolicy();
+    policy.AnonymousTagLocations = false;
+    std::multimap<std::string, const Decl *> instances;
+    for (const NamedDecl *instance : pattern->specializations()) {
+      std::string name;
+      llvm::raw_string_ostream out(name);
+      instance->getNameForDiagnostic(out, policy, /*Qualified=*/false);
+      instances.emplace(std::move(name), instance);
+    }
+    for (const Decl *instance : llvm::make_second_range(instances))
+      visit(instance);
   }
 
   void visitFunction(const FunctionDecl *function) {
@@ -136,11 +144,13 @@ private:
 
   void visitGlobal(const VarDecl *variable) {
     if (tables.module.devicePass || variable->isInvalidDecl() || variable->isTemplated() ||
-        variable->isThisDeclarationADefinition() == VarDecl::DeclarationOnly)
+        variable->isThisDeclarationADefinition() == VarDecl::DeclarationOnly ||
+        !visited.insert(variable).second)
       return;
     if (variable->isExternallyVisible())
       tables.variable(variable);
-    tables.module.runsBeforeMain |= callsUserCode(variable->getInit(), tables);
+    tables.module.runsBeforeMain |=
+        !variable->hasConstantInitialization() && callsUserCode(variable->getInit(), tables);
     if (variable->getType().isDestructedType())
       BodyLowering(tables).lowerStaticDestructor(variable);
   }
@@ -151,11 +161,13 @@ private:
 
 } // namespace
 
-ir::Module lower(Sema &sema, bool devicePass, llvm::ArrayRef<SourceLocation> errors) {
-
+ir::Module lower(Sema &sema, UserCode userCode, bool devicePass,
+                 llvm::ArrayRef<SourceLocation> errors) {
   ir::Module module{.devicePass = devicePass};
   Tables tables(sema.getASTContext(), module);
-  Finder(tables).visitScope(sema.getASTContext().getTranslationUnitDecl());
+  Finder finder(tables);
+  for (const Decl *declaration : userCode)
+    finder.visit(declaration);
   for (; !tables.bodies.empty(); tables.bodies.pop_front()) {
     const auto [id, definition] = tables.bodies.front();
     std::optional<Damage> damage;

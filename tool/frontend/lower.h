@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
+class Decl;
 class Sema;
 class SourceLocation;
 } // namespace clang
@@ -15,7 +16,8 @@ class SourceLocation;
 namespace cuvet::frontend {
 
 /// `errors` are where the parse went wrong. What they may have hidden becomes unknown.
-ir::Module lower(clang::Sema &sema, bool devicePass, llvm::ArrayRef<clang::SourceLocation> errors);
+ir::Module lower(clang::Sema &sema, llvm::ArrayRef<clang::Decl *> userCode, bool devicePass,
+                 llvm::ArrayRef<clang::SourceLocation> errors);
 
 /// Whether the functions of this library header are lowered, so that a parse must keep their
 /// bodies.

@@ -1,5 +1,7 @@
 #include "tool/frontend/lower_body.h"
 
+#include "tool/frontend/constant_calls.h"
+
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -87,11 +89,16 @@ std::optional<int64_t> builtinOf(const Expr *expression, const Tables &tables) {
 } // namespace
 
 std::optional<int64_t> BodyLowering::constantOf(const Expr *expression) const {
-  Expr::EvalResult outcome;
-  if (expression->isValueDependent() || !expression->getType()->isIntegralOrEnumerationType() ||
-      !expression->EvaluateAsInt(outcome, context))
+  if (expression->isValueDependent() || !expression->getType()->isIntegralOrEnumerationType())
     return std::nullopt;
-  return static_cast<int64_t>(outcome.Val.getInt().extOrTrunc(64).getZExtValue());
+  const auto *call = dyn_cast<CallExpr>(expression);
+  std::optional<llvm::APSInt> number =
+      call ? ConstantCalls::valueOf(call, context, /*required=*/false) : std::nullopt;
+  if (Expr::EvalResult outcome; !number && expression->EvaluateAsInt(outcome, context))
+    number = outcome.Val.getInt();
+  if (!number)
+    return std::nullopt;
+  return static_cast<int64_t>(number->extOrTrunc(64).getZExtValue());
 }
 
 ir::Value BodyLowering::value(const Expr *expression) {

@@ -1,6 +1,7 @@
 #include "tool/frontend/lower_tables.h"
 
 #include "tool/frontend/lower.h"
+#include "tool/frontend/spaces.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -53,20 +54,6 @@ std::string allocatorOf(const TemplateArgumentList &arguments) {
   return allocator ? qualifiedName(allocator) : "";
 }
 
-ir::Storage storageOf(const VarDecl *variable) {
-  if (variable->hasAttr<CUDASharedAttr>())
-    return variable->hasExternalStorage() ? ir::Storage::DynamicShared : ir::Storage::Shared;
-  if (variable->hasLocalStorage())
-    return ir::Storage::Local;
-  for (const auto *annotation : variable->specific_attrs<AnnotateAttr>())
-    if (annotation->getAnnotation() == "cuvet.managed")
-      return ir::Storage::Managed;
-  const auto written = [](const Attr *attribute) { return attribute && !attribute->isImplicit(); };
-  const bool device = written(variable->getAttr<CUDADeviceAttr>()) ||
-                      written(variable->getAttr<CUDAConstantAttr>());
-  return device ? ir::Storage::Device : ir::Storage::Static;
-}
-
 std::optional<int64_t> initialValue(const VarDecl *definition) {
   const Expr *initializer = definition->getInit();
   if (!initializer)
@@ -98,14 +85,6 @@ llvm::StringRef nameOf(const ParmVarDecl *parameter, const FunctionDecl *functio
     if (index < other->getNumParams() && other->getParamDecl(index)->getIdentifier())
       return other->getParamDecl(index)->getName();
   return {};
-}
-
-uint32_t sideOf(const FunctionDecl *function) {
-  if (function->hasAttr<CUDAGlobalAttr>())
-    return ir::Function::Kernel | ir::Function::Device;
-  if (!function->hasAttr<CUDADeviceAttr>())
-    return ir::Function::Host;
-  return ir::Function::Device | (function->hasAttr<CUDAHostAttr>() ? ir::Function::Host : 0U);
 }
 
 } // namespace

@@ -15,18 +15,13 @@ public:
   explicit Instantiator(Sema &sema)
       : sema(sema), context(sema.getASTContext()), sources(sema.getSourceManager()) {}
 
-  void visit(const DeclContext *scope) {
-    for (Decl *member : llvm::to_vector(scope->noload_decls())) {
-      if (member->isInvalidDecl() || member->getLocation().isInvalid() ||
-          sources.isInSystemHeader(member->getLocation()))
-        continue;
-      if (auto *classes = dyn_cast<ClassTemplateDecl>(member))
-        visitClass(classes);
-      else if (auto *functions = dyn_cast<FunctionTemplateDecl>(member))
-        visitFunction(functions);
-      else if (isa<NamespaceDecl, LinkageSpecDecl>(member))
-        visit(cast<DeclContext>(member));
-    }
+  void visit(Decl *declaration) {
+    if (declaration->isInvalidDecl())
+      return;
+    if (auto *classes = dyn_cast<ClassTemplateDecl>(declaration))
+      visitClass(classes);
+    else if (auto *functions = dyn_cast<FunctionTemplateDecl>(declaration))
+      visitFunction(functions);
   }
 
 private:
@@ -92,9 +87,10 @@ private:
 
 } // namespace
 
-void instantiateUnused(Sema &sema) {
+void instantiateUnused(Sema &sema, UserCode userCode) {
   sema.getDiagnostics().setSuppressAllDiagnostics(true);
-  Instantiator(sema).visit(sema.getASTContext().getTranslationUnitDecl());
+  for (Decl *declaration : userCode)
+    Instantiator(sema).visit(declaration);
 }
 
 } // namespace cuvet::frontend

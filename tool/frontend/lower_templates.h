@@ -1,6 +1,8 @@
 // Instantiates what a file's templates leave unused, since only instances can be analysed.
 #pragma once
 
+#include "tool/frontend/user_code.h"
+
 namespace clang {
 class Sema;
 } // namespace clang
@@ -10,6 +12,6 @@ namespace cuvet::frontend {
 /// A template of the main file that has no instance gets one for `float`, if it takes only types.
 /// Each instance of a user's class gets its destructor, and in the main file its other methods too.
 /// Whatever does not compile that way is dropped in silence.
-void instantiateUnused(clang::Sema &sema);
+void instantiateUnused(clang::Sema &sema, UserCode userCode);
 
 } // namespace cuvet::frontend

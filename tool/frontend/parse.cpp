@@ -4,7 +4,7 @@
 #include "tool/frontend/layer_guard.h"
 #include "tool/frontend/lower.h"
 #include "tool/frontend/lower_templates.h"
-#include "tool/frontend/spaces.h"
+#include "tool/frontend/precompile.h"
 
 #include "clang/Lex/Preprocessor.h"
 
@@ -20,13 +20,16 @@ public:
   bool HandleTopLevelDecl(clang::DeclGroupRef /*declarations*/) override { return layersHold(); }
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
-    errors.audit(context);
+    if (!layersHold())
+      return;
+    std::vector<clang::Decl *> userCode = loadUserCode(compiler, sources.layers);
+    llvm::append_range(userCode, findUserCode(context));
+    errors.audit(userCode);
     if (!layersHold())
       return;
     if (!sources.devicePass && errors.locations().empty())
-      instantiateUnused(compiler.getSema());
-    restoreSpaces(context);
-    pass.module = lower(compiler.getSema(), sources.devicePass, errors.locations());
+      instantiateUnused(compiler.getSema(), userCode);
+    pass.module = lower(compiler.getSema(), userCode, sources.devicePass, errors.locations());
     // The worker is about to exit, unless a device pass follows and needs the room.
     compiler.getFrontendOpts().DisableFree = sources.devicePass || !pass.files.differOnDevice;
   }
@@ -48,13 +51,6 @@ private:
   size_t &fitting;
 };
 
-void dropMisfits(const project::Unit &unit, Sources &sources) {
-  const cache::FileSystem files = makeFileSystem(unit, sources);
-  sources.layers.erase(
-      llvm::find_if(sources.layers, [&](const Layer *layer) { return !layer->fits(unit, *files); }),
-      sources.layers.end());
-}
-
 /// Clang skips null bytes, so it would take a file of them for a clean one.
 bool isBinary(const project::Unit &unit, const Sources &sources) {
   constexpr size_t kHead = 4096;
@@ -74,6 +70,8 @@ Pass parse(const project::Unit &unit, Sources sources, bool skipLibraries) {
     ErrorLog errors(unit.file);
     for (const Layer *layer : sources.layers)
       errors.inherit(layer->libraryError);
+    if (!sources.layers.empty())
+      pass.files = sources.layers.back()->files;
     const auto start = [&](clang::CompilerInstance &compiler) {
       compiler.getFrontendOpts().DisableFree = false;
       watchUserFiles(compiler.getPreprocessor(), pass.files);

@@ -1,9 +1,10 @@
 #include "tool/frontend/probe.h"
 
+#include "tool/cache/bytes.h"
 #include "tool/frontend/compiler.h"
 #include "tool/frontend/user_files.h"
 
-#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -38,26 +39,62 @@ private:
   llvm::StringSet<> seen;
 };
 
-class ProbeAction : public PreprocessOnlyAction {
+class ProbeAction : public PreprocessorFrontendAction {
 public:
-  explicit ProbeAction(std::vector<LibraryHeader> &headers, UserFiles &files)
-      : headers(headers), files(files) {}
+  ProbeAction(const Sources &sources, Probe &result, UserFiles &files)
+      : sources(sources), result(result), files(files) {}
 
   bool BeginSourceFileAction(CompilerInstance &compiler) override {
     Preprocessor &preprocessor = compiler.getPreprocessor();
-    preprocessor.addPPCallbacks(std::make_unique<Emptier>(compiler.getSourceManager(), headers));
+    preprocessor.addPPCallbacks(
+        std::make_unique<Emptier>(compiler.getSourceManager(), result.headers));
+    const auto unsaved = llvm::make_first_range(sources.buffers);
+    watchOpenings(preprocessor, {unsaved.begin(), unsaved.end()},
+                  [this](const Opening &opening) { result.openings.push_back(opening); });
     watchUserFiles(preprocessor, files);
     preprocessor.SetMacroExpansionOnlyInDirectives();
     compiler.getFrontendOpts().DisableFree = false;
     return true;
   }
 
+  /// Clang's own action for this would ignore #pragma once.
+  void ExecuteAction() override {
+    Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+    preprocessor.EnterMainSourceFile();
+    preprocessor.LexTokensUntilEOF();
+  }
+
 private:
-  std::vector<LibraryHeader> &headers;
+  const Sources &sources;
+  Probe &result;
   UserFiles &files;
 };
 
 } // namespace
+
+std::string Probe::encode() const {
+  cache::Writer writer;
+  writer.number(headers.size());
+  for (const LibraryHeader &header : headers)
+    writer.text(header.name).number(header.weight);
+  writer.number(openings.size());
+  for (const Opening &opening : openings)
+    writer.texts(opening.includes).number(opening.tokens).number(opening.contents);
+  return writer.number(differsOnDevice).bytes;
+}
+
+Probe Probe::decode(StringRef bytes) {
+  cache::Reader reader(bytes);
+  Probe found;
+  found.headers.resize(reader.count());
+  for (LibraryHeader &header : found.headers)
+    header = {reader.text().str(), static_cast<unsigned>(reader.number())};
+  found.openings.resize(reader.count());
+  for (Opening &opening : found.openings)
+    opening = {reader.texts(), static_cast<unsigned>(reader.number()), reader.number()};
+  found.differsOnDevice = reader.number() != 0;
+  return found;
+}
 
 Probe probe(project::Unit unit, const Sources &sources) {
   // What programs most often ask of the headers that are now empty.
@@ -68,7 +105,7 @@ Probe probe(project::Unit unit, const Sources &sources) {
   Probe result;
   UserFiles files;
   IgnoringDiagConsumer silence;
-  ProbeAction action(result.headers, files);
+  ProbeAction action(sources, result, files);
   llvm::consumeError(runClang(unit, sources, silence, action));
   result.differsOnDevice = files.differOnDevice;
   return result;

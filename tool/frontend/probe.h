@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tool/frontend/grouping.h"
+#include "tool/frontend/openings.h"
 #include "tool/frontend/sources.h"
 
 namespace cuvet::frontend {
@@ -10,7 +11,11 @@ namespace cuvet::frontend {
 struct Probe {
   /// In the order of their first #include.
   std::vector<LibraryHeader> headers;
+  std::vector<Opening> openings;
   bool differsOnDevice = false;
+
+  std::string encode() const;
+  static Probe decode(llvm::StringRef bytes);
 };
 
 Probe probe(project::Unit unit, const Sources &sources);

@@ -23,6 +23,9 @@ constexpr size_t kFewFiles = 2;
 /// Starting a process costs as much as a probe.
 constexpr size_t kProbesPerWorker = 16;
 constexpr size_t kMostListed = 64;
+constexpr size_t kMostUsersLayers = 3;
+/// So many of the user's tokens take about as long as a standard C++ header.
+constexpr unsigned kTokensPerWeight = 5000;
 
 /// One pass over one unit.
 struct Reader {
@@ -30,6 +33,7 @@ struct Reader {
   bool devicePass = false;
   /// Those that its chain does not hold yet.
   std::vector<LibraryHeader> headers;
+  llvm::ArrayRef<Opening> openings;
   Chain *chain = nullptr;
   /// The device pass's chain, for as long as it has the same layers.
   Chain *follower = nullptr;
@@ -37,10 +41,16 @@ struct Reader {
   std::string identity;
   /// Set once a layer that it needs could not be had.
   bool stuck = false;
+  /// How many of the user's tokens its chain holds.
+  unsigned tokens = 0;
 
   /// What it has in common with the readers that could share its next layer.
   std::string place() const { return identity + (devicePass ? defineAll(unit->deviceMacros) : ""); }
 };
+
+std::string describe(const Opening &opening) {
+  return cache::digest(cache::Writer().texts(opening.includes).number(opening.contents).bytes);
+}
 
 /// A layer that some readers would like.
 struct Wish {
@@ -48,10 +58,13 @@ struct Wish {
   std::vector<std::string> headers;
   std::vector<Reader *> readers;
   bool worthMaking = true;
+  /// Set for a layer of the user's code.
+  const Opening *opening = nullptr;
   const Layer *layer = nullptr;
 
   std::string key() const {
-    return cache::Writer().text(readers.front()->place()).texts(headers).bytes;
+    const std::string place = readers.front()->place();
+    return opening ? place + describe(*opening) : cache::Writer().text(place).texts(headers).bytes;
   }
 };
 
@@ -96,6 +109,7 @@ public:
     }
     if (store && (!few || forLater))
       keepHeavyHeaders();
+    shareOpenings(forLater);
     return std::move(shared);
   }
 
@@ -113,37 +127,92 @@ private:
     grant(wishes);
   }
 
+  void shareOpenings(bool forLater) {
+    for (size_t index = 0, count = readers.size(); index < count; ++index)
+      if (readers[index].follower)
+        split(readers[index]);
+    std::vector<Reader *> active;
+    for (Reader &reader : readers) {
+      const bool hasPrelude =
+          reader.unit->language != project::Language::Cuda || !reader.chain->empty();
+      if (!hasPrelude || reader.openings.empty())
+        continue;
+      project::Unit flags = *reader.unit;
+      flags.directory.clear();
+      reader.identity = cache::digest(reader.identity + describeFlags(flags));
+      active.push_back(&reader);
+    }
+    for (size_t depth = 0; depth < kMostUsersLayers; ++depth) {
+      std::vector<Wish> wishes;
+      for (const auto &[place, here] : byPlace(active))
+        llvm::append_range(wishes, planOpenings(place, here, forLater));
+      active = grant(wishes);
+    }
+  }
+
+  /// An opening counts as a header that weighs as much as all that it adds to the chain.
+  std::vector<Wish> planOpenings(const std::string &place, llvm::ArrayRef<Reader *> here,
+                                 bool forLater) const {
+    std::map<std::string, const Opening *> byName;
+    std::vector<std::vector<std::string>> ready;
+    std::vector<std::vector<LibraryHeader>> files;
+    for (const Reader *reader : here) {
+      std::vector<LibraryHeader> &file = files.emplace_back();
+      for (const Opening &opening : llvm::reverse(reader->openings)) {
+        file.push_back({describe(opening), (opening.tokens - reader->tokens) / kTokensPerWeight});
+        if (byName.emplace(file.back().name, &opening).second &&
+            store.has(place + file.back().name))
+          ready.push_back({file.back().name});
+      }
+    }
+    std::vector<Wish> wishes;
+    for (const Group &group : groupByHeaders(files, ready, forLater)) {
+      const Opening *longest = byName[group.headers.front()];
+      Wish &wish = wishes.emplace_back(Wish{.headers = longest->includes, .opening = longest});
+      for (const size_t member : group.members)
+        wish.readers.push_back(here[member]);
+      // A header that is being worked on changes before its layer has paid.
+      if (wish.readers.size() == 1 && !sources.editing)
+        wish.worthMaking = wasWanted(wish);
+    }
+    return wishes;
+  }
+
+  static std::map<std::string, std::vector<Reader *>> byPlace(llvm::ArrayRef<Reader *> active) {
+    std::map<std::string, std::vector<Reader *>> places;
+    for (Reader *reader : active)
+      places[reader->place()].push_back(reader);
+    return places;
+  }
+
+  /// Gives the device pass a reader of its own.
+  Reader &split(Reader &host) {
+    Reader &device = readers.emplace_back(host);
+    device.devicePass = true;
+    device.chain = std::exchange(host.follower, nullptr);
+    device.follower = nullptr;
+    return device;
+  }
+
   void probeAll(llvm::ArrayRef<const project::Unit *> units) {
-    std::vector<Probe> probes(units.size());
+    probes.resize(units.size());
     runWorkers(
         llvm::divideCeil(units.size(), kProbesPerWorker), limits,
         [&](size_t batch, Send send) {
           for (const project::Unit *unit :
-               units.drop_front(batch * kProbesPerWorker).take_front(kProbesPerWorker)) {
-            const Probe found = probe(*unit, sources);
-            cache::Writer writer;
-            writer.number(found.differsOnDevice).number(found.headers.size());
-            for (const LibraryHeader &header : found.headers)
-              writer.text(header.name).number(header.weight);
-            send(writer.bytes);
-          }
+               units.drop_front(batch * kProbesPerWorker).take_front(kProbesPerWorker))
+            send(probe(*unit, sources).encode());
         },
         [&](size_t batch, const Outcome &outcome) {
-          for (const auto [index, message] : llvm::enumerate(outcome.messages)) {
-            cache::Reader reader(message.bytes);
-            Probe &found = probes[batch * kProbesPerWorker + index];
-            found.differsOnDevice = reader.number() != 0;
-            found.headers.resize(reader.count());
-            for (LibraryHeader &header : found.headers)
-              header = {reader.text().str(), static_cast<unsigned>(reader.number())};
-          }
+          for (const auto [index, message] : llvm::enumerate(outcome.messages))
+            probes[batch * kProbesPerWorker + index] = Probe::decode(message.bytes);
         });
 
     // A layer holds the paths of its headers, so it is of no use once they have moved.
     const std::string version = frontendVersion() + project::resourceDir();
     for (auto [unit, found, chains] : llvm::zip(units, probes, shared.chains)) {
       const std::string identity = cache::digest(version + describeFlags(baseOf(*unit)));
-      readers.push_back({unit, false, found.headers, &chains[0],
+      readers.push_back({unit, false, found.headers, found.openings, &chains[0],
                          found.differsOnDevice ? &chains[1] : nullptr, identity});
     }
   }
@@ -180,11 +249,8 @@ private:
   }
 
   std::vector<Wish> planNextLayers(llvm::ArrayRef<Reader *> active, bool forLater) const {
-    std::map<std::string, std::vector<Reader *>> byPlace;
-    for (Reader *reader : active)
-      byPlace[reader->place()].push_back(reader);
     std::vector<Wish> wishes;
-    for (const auto &[place, here] : byPlace) {
+    for (const auto &[place, here] : byPlace(active)) {
       std::vector<std::vector<LibraryHeader>> files;
       for (const Reader *reader : here)
         files.push_back(reader->headers);
@@ -203,22 +269,32 @@ private:
         wish.layer = &shared.layers.emplace_back(std::move(*layer));
   }
 
+  std::string precompileFor(const Wish &wish) const {
+    const Reader &first = *wish.readers.front();
+    Sources below{.buffers = sources.buffers, .layers = *first.chain};
+    if (wish.opening) {
+      below.devicePass = first.devicePass;
+      dropMisfits(*first.unit, below);
+      return below.layers == *first.chain ? precompileOpening(*first.unit, below, wish.headers)
+                                          : Layer().encode();
+    }
+    project::Unit base = baseOf(*first.unit);
+    if (first.devicePass)
+      base.deviceMacros = first.unit->deviceMacros;
+    return precompile(base, below, wish.headers);
+  }
+
   void make(llvm::ArrayRef<Wish *> wishes) {
     madeAny |= !wishes.empty();
     runWorkers(
         wishes.size(), limits,
         [&](size_t index, Send send) {
           const Wish &wish = *wishes[index];
-          const Reader &first = *wish.readers.front();
-          project::Unit base = baseOf(*first.unit);
-          if (first.devicePass)
-            base.deviceMacros = first.unit->deviceMacros;
-          const std::string bytes =
-              precompile(base, {.buffers = sources.buffers, .layers = *first.chain}, wish.headers);
+          const std::string bytes = precompileFor(wish);
           store.put(wish.key(), bytes);
           send(bytes);
           if (sources.trace)
-            llvm::errs() << cat("precompiling ", describeLayer(wish.headers), ": ",
+            llvm::errs() << cat("precompiling ", describeLayer(wish.headers, wish.opening), ": ",
                                 std::clock() * 1000 / CLOCKS_PER_SEC, " ms, for ",
                                 counted(wish.readers.size(), "parse"), "\n");
         },
@@ -228,7 +304,7 @@ private:
           if (!layer)
             return;
           wish.layer = &shared.layers.emplace_back(std::move(*layer));
-          if (!wish.headers.empty() && !wish.layer->precompiled.empty())
+          if (!wish.opening && !wish.headers.empty() && !wish.layer->precompiled.empty())
             list(wish.readers.front()->place(), wish.headers);
         });
   }
@@ -253,13 +329,8 @@ private:
       const std::string identity =
           cache::digest(wish.key() + std::to_string(llvm::xxh3_64bits(wish.layer->precompiled)));
       for (Reader *reader : wish.readers) {
-        if (reader->follower && dependsOnSide(*wish.layer, *reader->unit)) {
-          Reader &device = readers.emplace_back(*reader);
-          device.devicePass = true;
-          device.chain = std::exchange(reader->follower, nullptr);
-          device.follower = nullptr;
-          granted.push_back(&device);
-        }
+        if (reader->follower && dependsOnSide(*wish.layer, *reader->unit))
+          granted.push_back(&split(*reader));
         if (reader->follower)
           reader->follower->push_back(wish.layer);
         reader->identity = identity;
@@ -267,6 +338,14 @@ private:
         std::erase_if(reader->headers, [&](const LibraryHeader &header) {
           return std::ranges::binary_search(wish.layer->lookups, header.name);
         });
+        if (wish.opening) {
+          reader->tokens = wish.opening->tokens;
+          reader->openings = reader->openings
+                                 .drop_until([&](const Opening &opening) {
+                                   return opening.includes == wish.headers;
+                                 })
+                                 .drop_front();
+        }
         granted.push_back(reader);
       }
     }
@@ -278,6 +357,7 @@ private:
   cache::InputChecker &checker;
   Limits limits;
   Shared shared;
+  std::vector<Probe> probes;
   std::deque<Reader> readers;
   bool madeAny = false;
 };

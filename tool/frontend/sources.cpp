@@ -218,4 +218,11 @@ cache::FileSystem makeFileSystem(const project::Unit &unit, const Sources &sourc
   return llvm::makeIntrusiveRefCnt<CudaFileSystem>(files);
 }
 
+void dropMisfits(const project::Unit &unit, Sources &sources) {
+  const cache::FileSystem files = makeFileSystem(unit, sources);
+  sources.layers.erase(
+      llvm::find_if(sources.layers, [&](const Layer *layer) { return !layer->fits(unit, *files); }),
+      sources.layers.end());
+}
+
 } // namespace cuvet::frontend

@@ -42,4 +42,7 @@ cache::FileSystem plainFiles(const Sources &sources);
 
 cache::FileSystem makeFileSystem(const project::Unit &unit, const Sources &sources);
 
+/// Takes away the first layer that does not fit the unit, and those above it.
+void dropMisfits(const project::Unit &unit, Sources &sources);
+
 } // namespace cuvet::frontend

@@ -34,38 +34,12 @@ bool isAnnotated(const clang::Decl *decl, llvm::StringRef name) {
                       [&](const clang::AnnotateAttr *a) { return a->getAnnotation() == name; });
 }
 
-class Restorer : public UserCodeVisitor {
-public:
-  using UserCodeVisitor::UserCodeVisitor;
-
-  bool VisitFunctionDecl(clang::FunctionDecl *function) override {
-    const bool isMarked = isAnnotated(function, "cuvet.host") ||
-                          isAnnotated(function, "cuvet.device") ||
-                          function->hasAttr<clang::CUDAGlobalAttr>();
-    // Clang, too, lets both sides call these.
-    if (!isMarked && (function->isConstexpr() || function->isDefaulted() ||
-                      function->isImplicit() || clang::isLambdaCallOperator(function)))
-      return true;
-    function->dropAttrs<clang::CUDAHostAttr, clang::CUDADeviceAttr>();
-    restore<clang::CUDAHostAttr>(function, "cuvet.host");
-    restore<clang::CUDADeviceAttr>(function, "cuvet.device");
-    return true;
-  }
-
-  bool VisitVarDecl(clang::VarDecl *variable) override {
-    restore<clang::CUDADeviceAttr>(variable, "cuvet.device");
-    restore<clang::CUDADeviceAttr>(variable, "cuvet.managed");
-    restore<clang::CUDAConstantAttr>(variable, "cuvet.constant");
-    restore<clang::CUDASharedAttr>(variable, "cuvet.shared");
-    return true;
-  }
-
-private:
-  template <class Attribute> void restore(clang::Decl *decl, llvm::StringRef annotation) {
-    if (isAnnotated(decl, annotation) && !decl->hasAttr<Attribute>())
-      decl->addAttr(Attribute::Create(context, decl->getLocation()));
-  }
-};
+/// Whether it has the attribute itself, or the user wrote the keyword that stands for it.
+template <class Attribute> bool isDeclared(const clang::VarDecl *variable, llvm::StringRef name) {
+  const auto *attribute = variable->getAttr<Attribute>();
+  return (attribute && !attribute->isImplicit()) ||
+         (isAnnotated(variable, name) && isInUserFile(variable));
+}
 
 } // namespace
 
@@ -82,9 +56,33 @@ bool isDeviceOnly(const clang::FunctionDecl *function) {
          (isAnnotated(function, "cuvet.device") && !isAnnotated(function, "cuvet.host"));
 }
 
-void restoreSpaces(clang::ASTContext &context) {
-  if (context.getLangOpts().CUDA)
-    Restorer(context).run();
+uint32_t sideOf(const clang::FunctionDecl *function) {
+  using enum ir::Function::Flag;
+  if (function->hasAttr<clang::CUDAGlobalAttr>())
+    return Kernel | Device;
+  bool host = isAnnotated(function, "cuvet.host");
+  bool device = isAnnotated(function, "cuvet.device");
+  // Clang, too, lets both sides call these.
+  const bool implied = !host && !device &&
+                       (function->isConstexpr() || function->isDefaulted() ||
+                        function->isImplicit() || clang::isLambdaCallOperator(function));
+  if (implied || !isInUserFile(function)) {
+    host = function->hasAttr<clang::CUDAHostAttr>();
+    device = function->hasAttr<clang::CUDADeviceAttr>();
+  }
+  return !device ? Host : host ? Host | Device : Device;
+}
+
+ir::Storage storageOf(const clang::VarDecl *variable) {
+  if (isDeclared<clang::CUDASharedAttr>(variable, "cuvet.shared"))
+    return variable->hasExternalStorage() ? ir::Storage::DynamicShared : ir::Storage::Shared;
+  if (variable->hasLocalStorage())
+    return ir::Storage::Local;
+  if (isAnnotated(variable, "cuvet.managed"))
+    return ir::Storage::Managed;
+  const bool device = isDeclared<clang::CUDADeviceAttr>(variable, "cuvet.device") ||
+                      isDeclared<clang::CUDAConstantAttr>(variable, "cuvet.constant");
+  return device ? ir::Storage::Device : ir::Storage::Static;
 }
 
 } // namespace cuvet::frontend

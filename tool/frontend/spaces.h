@@ -2,14 +2,16 @@
 //
 // Clang overloads on execution space, which nvcc does not, and rejects much that nvcc accepts. So
 // the prelude turns those keywords into annotations and makes every function callable from
-// anywhere, and the real attributes are put back once parsing is over.
+// anywhere, and lowering asks here what was written.
 #pragma once
 
+#include "tool/ir/module.h"
+
 namespace clang {
-class ASTContext;
 class FunctionDecl;
 class LangOptions;
 class Sema;
+class VarDecl;
 } // namespace clang
 
 namespace cuvet::frontend {
@@ -20,8 +22,9 @@ void declareOneOperatorNew(clang::Sema &sema, clang::LangOptions &language);
 /// Whether it is written as a kernel, or with __device__ and without __host__.
 bool isDeviceOnly(const clang::FunctionDecl *function);
 
-/// Gives the user's functions and variables the CUDA attributes that Clang would have given them.
-/// A __managed__ variable has the device attribute and annotate("cuvet.managed").
-void restoreSpaces(clang::ASTContext &context);
+/// The flags of `ir::Function` that say where it runs. A library's functions run anywhere.
+uint32_t sideOf(const clang::FunctionDecl *function);
+
+ir::Storage storageOf(const clang::VarDecl *variable);
 
 } // namespace cuvet::frontend
