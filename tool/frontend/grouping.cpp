@@ -45,14 +45,15 @@ std::vector<Group> groupByHeaders(llvm::ArrayRef<std::vector<LibraryHeader>> fil
   std::erase_if(groups, [](const Group &group) { return group.members.empty(); });
 
   // The header that saves most picks the members, and whatever else they share comes with it.
+  // Heavy ones go first, as they would be precompiled for each group that their files end up in.
   for (size_t made = 0; made < kMostNewGroups; ++made) {
-    std::map<llvm::StringRef, size_t> savings;
+    std::map<llvm::StringRef, std::pair<bool, size_t>> savings;
     for (const size_t file : rest)
       for (const LibraryHeader &header : files[file])
         if (const auto [entry, isFirst] = savings.try_emplace(header.name); !isFirst || forLater)
-          entry->second += header.weight;
+          entry->second = {header.weight >= kHeavy, entry->second.second + header.weight};
     const auto best = llvm::max_element(savings, llvm::less_second());
-    if (best == savings.end() || best->second < (forLater ? 1 : kOverhead))
+    if (best == savings.end() || best->second.second < (forLater ? 1 : kOverhead))
       break;
     Group &group = groups.emplace_back();
     std::vector<size_t> others;

@@ -118,8 +118,8 @@ private:
   void keepHeavyHeaders() {
     std::vector<Reader *> heavy;
     for (Reader &reader : readers) {
-      for (LibraryHeader &header : reader.headers)
-        header.weight = header.weight < kHeavy ? 0 : header.weight;
+      std::erase_if(reader.headers,
+                    [](const LibraryHeader &header) { return header.weight < kHeavy; });
       if (!reader.stuck)
         heavy.push_back(&reader);
     }

@@ -21,6 +21,13 @@ TEST(Grouping, TheHeaviestSharedHeaderPicksFirst) {
                           FieldsAre(ElementsAre("vector"), ElementsAre(2, 3, 4, 5))));
 }
 
+TEST(Grouping, ManyLightUsesDoNotPartTheUsersOfAHeavyHeader) {
+  std::vector<std::vector<LibraryHeader>> files{{kVector, kSort}, {kSort}};
+  files.resize(2 * kHeavy, {kVector});
+  EXPECT_THAT(groupByHeaders(files, {}, false).front(),
+              FieldsAre(ElementsAre("thrust/sort.h"), ElementsAre(0, 1)));
+}
+
 TEST(Grouping, ALoneFileGetsOnlyWhatIsReadyAndAllItsOwn) {
   const std::vector<std::vector<LibraryHeader>> file{{kVector, kSort}};
   EXPECT_THAT(groupByHeaders(file, {}, false), IsEmpty());
