@@ -49,8 +49,10 @@ private:
       if (part(first) == kFalse)
         continue;
       facts.push_back({&terms[top], holds});
-      const std::optional<int> conflict = contradiction();
+      const bool mayRecur = ++sums[terms[top].a % sums.size()] > 1;
+      const std::optional<int> conflict = mayRecur ? contradiction() : std::nullopt;
       cause = std::min(cause, conflict ? *conflict : search(part(first), part(second)));
+      --sums[terms[top].a % sums.size()];
       facts.pop_back();
       if (cause == kFound)
         return cause;
@@ -86,6 +88,8 @@ private:
   const Terms &terms;
   const Term wanted;
   llvm::SmallVector<Fact, 32> facts;
+  /// How many of the facts are about each sum, by its last bits.
+  std::array<uint16_t, 128> sums{};
   llvm::SmallDenseSet<std::pair<Term, Term>, 16> failed;
   int steps = 0;
 };
@@ -173,13 +177,16 @@ Term Terms::succeed(Term condition) {
   return condition;
 }
 
-bool Terms::satisfiable(Term condition, Term also) const {
-  return Search(*this, kTrue).finds(condition, also);
+bool Terms::finds(Term first, Term second, Term wanted) const {
+  const auto [entry, added] = searches.try_emplace({first, second, wanted});
+  if (added)
+    entry->second = Search(*this, wanted).finds(first, second);
+  return entry->second;
 }
 
-bool Terms::implies(Term given, Term condition) const {
-  return !Search(*this, kFalse).finds(given, condition);
-}
+bool Terms::satisfiable(Term condition, Term also) const { return finds(condition, also, kTrue); }
+
+bool Terms::implies(Term given, Term condition) const { return !finds(given, condition, kFalse); }
 
 /// Brings a comparison to the form `sum < number` or `sum == number`, so that one fact is one atom.
 Term Terms::compare(Kind kind, Term left, Term right) {
@@ -261,12 +268,15 @@ Term Terms::equal(Term left, Term right) {
 
 llvm::SmallVector<Term> Terms::atomsOf(Term condition) const {
   llvm::SmallVector<Term> atoms;
-  llvm::SmallDenseSet<Term, 16> seen;
-  for (llvm::SmallVector<Term> pending{condition}; !pending.empty();) {
+  visits.resize(nodes.size());
+  const auto isNew = [&, walk = ++walks](Term term) {
+    return std::exchange(visits[term], walk) != walk;
+  };
+  for (llvm::SmallVector<Term, 32> pending{condition}; !pending.empty();) {
     const Term next = pending.pop_back_val();
-    if (next <= kTrue || !seen.insert(next).second)
+    if (next <= kTrue || !isNew(next))
       continue;
-    if (seen.insert(nodes[next].a).second)
+    if (isNew(nodes[next].a))
       atoms.push_back(nodes[next].a);
     pending.append({nodes[next].b, nodes[next].c});
   }

@@ -197,18 +197,20 @@ Term Memory::generalize(State &state, Term before, Term after) {
 }
 
 void Memory::forgetChanges(State &state, const State &before, const State &after) {
-  forEachRegion(after, [&](Term base, const Region &now) {
-    const auto slot = slots.lookup(base);
+  for (size_t slot = 0, count = after.regions.size(); slot < count; ++slot) {
+    if (!after.regions[slot] ||
+        (slot < before.regions.size() && before.regions[slot] == after.regions[slot]))
+      continue;
+    const Term base = bases[slot];
+    const Region &now = *after.regions[slot];
     const Object *object = terms.objectOf(base);
     const bool madeInLoop =
         object && object->global == 0 && (slot >= before.regions.size() || !before.regions[slot]);
     const Region &old = region(before, base);
-    if (&old == &now)
-      return;
     if (madeInLoop) {
       if (slot >= state.regions.size() || !state.regions[slot])
         adopt(state, base, now);
-      return;
+      continue;
     }
     Region next = region(state, base);
     for (size_t mark = 0; mark < kMarks; ++mark)
@@ -242,7 +244,7 @@ void Memory::forgetChanges(State &state, const State &before, const State &after
       }
     }
     adopt(state, base, std::move(next));
-  });
+  }
   if (before.epoch != after.epoch)
     state.epoch = terms.symbol();
   settle(state);

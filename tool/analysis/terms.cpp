@@ -10,6 +10,7 @@ namespace {
 constexpr uint16_t kHeaviestValue = 300;
 constexpr size_t kMostProducts = 24;
 constexpr Term kEmptySlot = UINT32_MAX;
+constexpr Term kPending = UINT32_MAX;
 
 int operandCount(Kind kind) {
   return kind >= Kind::Decision ? 3 : kind >= Kind::Offset ? 2 : kind >= Kind::Pitch ? 1 : 0;
@@ -71,32 +72,61 @@ void accumulate(Polynomial &sum, Term product, int64_t coefficient) {
 } // namespace
 
 Terms::Terms() {
-  constant(0);
-  constant(1);
+  make({.kind = Kind::Constant, .number = 0});
+  make({.kind = Kind::Constant, .number = 1});
   make({.kind = Kind::Absent});
 }
 
-void Terms::reindex() {
-  table.assign(std::max<size_t>(std::bit_ceil(nodes.size() * 3), 64), {kEmptySlot, 0});
-  for (const auto [term, node] : llvm::enumerate(nodes)) {
-    const uint32_t hash = hashOf(node);
-    size_t slot = hash & (table.size() - 1);
-    while (table[slot].first != kEmptySlot)
+void Terms::growTable() {
+  const std::vector<Slot> old = std::exchange(
+      table, std::vector<Slot>(std::max<size_t>(table.size() * 4, 64), {kEmptySlot, 0}));
+  for (const Slot entry : old) {
+    if (entry.term == kEmptySlot)
+      continue;
+    size_t slot = entry.hash & (table.size() - 1);
+    while (table[slot].term != kEmptySlot)
       slot = (slot + 1) & (table.size() - 1);
-    table[slot] = {term, hash};
+    table[slot] = entry;
   }
 }
 
-Term Terms::make(Node node) {
-  if (nodes.size() * 2 >= table.size())
-    reindex();
+// Most nodes are the first to be made of their newest operand, and are found through it, which
+// spares a jump into a large table.
+Term Terms::enter(const Node &node, Term fresh) {
+  if (node.kind == Kind::Symbol || node.kind == Kind::Status || node.kind == Kind::Object)
+    return fresh;
+  const auto isSame = [&](Term term) {
+    const Node &other = nodes[term];
+    return other.kind == node.kind && other.a == node.a && other.b == node.b && other.c == node.c &&
+           other.number == node.number;
+  };
+  if (const int count = operandCount(node.kind); count > 0) {
+    Term &first = firstUses[std::max({node.a, count > 1 ? node.b : 0, count > 2 ? node.c : 0})];
+    if (first == kEmptySlot)
+      return first = fresh;
+    if (isSame(first))
+      return first;
+  }
+  if (inTable * 2 >= table.size())
+    growTable();
   const uint32_t hash = hashOf(node);
   size_t slot = hash & (table.size() - 1);
-  for (; table[slot].first != kEmptySlot; slot = (slot + 1) & (table.size() - 1))
-    if (const Node &other = nodes[table[slot].first];
-        table[slot].second == hash && other.kind == node.kind && other.a == node.a &&
-        other.b == node.b && other.c == node.c && other.number == node.number)
-      return table[slot].first;
+  for (; table[slot].term != kEmptySlot; slot = (slot + 1) & (table.size() - 1))
+    if (table[slot].hash == hash && isSame(table[slot].term))
+      return table[slot].term;
+  ++inTable;
+  table[slot] = {fresh, hash};
+  return fresh;
+}
+
+Term Terms::make(Node node) {
+  // `shrink` has dropped the index.
+  while (firstUses.size() < nodes.size()) {
+    enter(nodes[firstUses.size()], firstUses.size());
+    firstUses.push_back(kEmptySlot);
+  }
+  if (const Term known = enter(node, nodes.size()); known != nodes.size())
+    return known;
 
   uint32_t weight = 1;
   const std::array operands{node.a, node.b, node.c};
@@ -150,13 +180,17 @@ Term Terms::make(Node node) {
   }
   node.weight = std::min<uint32_t>(weight, UINT16_MAX);
   nodes.push_back(node);
-  table[slot] = {nodes.size() - 1, hash};
+  firstUses.push_back(kEmptySlot);
   return nodes.size() - 1;
 }
 
 void Terms::shrink() {
   nodes.shrink_to_fit();
+  firstUses = decltype(firstUses)();
   table = decltype(table)();
+  inTable = 0;
+  visits = decltype(visits)();
+  searches = decltype(searches)();
   givenSums = decltype(givenSums)();
   lastGiven = kTrue;
   polynomials = decltype(polynomials)();
@@ -460,17 +494,24 @@ std::optional<int64_t> Terms::evaluate(Term term,
 Term Rewriter::operator()(Term term) {
   if (term <= kAbsent)
     return term;
-  if (const auto known = done.find(term); known != done.end())
-    return known->second;
+  if (const Term known = resultOf(term); known != kPending)
+    return known;
   const std::optional<Term> replaced = replace(term);
   const Term made = replaced ? *replaced : rebuild(term);
-  return done[term] = made;
+  return resultOf(term) = made;
+}
+
+Term &Rewriter::resultOf(Term term) {
+  if (&from == &to)
+    return few.try_emplace(term, kPending).first->second;
+  all.resize(from.size(), kPending);
+  return all[term];
 }
 
 Term Rewriter::copyObject(Term term) {
   const Object original = *from.objectOf(term);
   // A pitched object's extent mentions the object.
-  const Term made = done[term] = to.object(original);
+  const Term made = resultOf(term) = to.object(original);
   for (Term Object::*const part : {&Object::extent, &Object::rowBytes, &Object::exists}) {
     const Term rewritten = (*this)(original.*part);
     to.objectOf(made)->*part = rewritten;

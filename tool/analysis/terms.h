@@ -140,7 +140,9 @@ public:
   /// Drops what only speeds up new terms.
   void shrink();
 
-  Term constant(int64_t number) { return make({.kind = Kind::Constant, .number = number}); }
+  Term constant(int64_t number) {
+    return number == 0 || number == 1 ? number : make({.kind = Kind::Constant, .number = number});
+  }
   Term symbol(Kind kind = Kind::Symbol, bool blur = false) {
     return make({.kind = kind, .a = blur, .number = ++symbols});
   }
@@ -199,7 +201,14 @@ public:
   std::vector<Term> lost;
 
 private:
-  void reindex();
+  struct Slot {
+    Term term;
+    uint32_t hash;
+  };
+
+  void growTable();
+  /// Gives the term that is like `node`, or else notes that `fresh` is.
+  Term enter(const Node &node, Term fresh);
   Term make(Node node);
   Term buildBinary(Node node);
   Term buildWrap(Node node);
@@ -207,12 +216,19 @@ private:
   Term decision(Term atom, Term then, Term otherwise);
   Term combine(Term condition, Term then, Term otherwise);
   Term simplify(Term condition, Term given);
+  bool finds(Term first, Term second, Term wanted) const;
   bool isAbout(Term given, Term condition);
   Term product(Term left, Term right);
   Polynomial expand(Term term);
 
   std::vector<Node> nodes;
-  std::vector<std::pair<Term, uint32_t>> table; ///< Open addressing over `nodes`, with hashes.
+  std::vector<Term> firstUses; ///< For each node, the first whose newest operand it is.
+  std::vector<Slot> table;     ///< Open addressing over the other nodes that can recur.
+  size_t inTable = 0;
+  /// The last walk that came to each node.
+  mutable std::vector<uint32_t> visits;
+  mutable uint32_t walks = 0;
+  mutable llvm::DenseMap<std::tuple<Term, Term, Term>, bool> searches;
   std::deque<Object> objects;
   int64_t symbols = 0;
   int fuel = 0; ///< What is left for the operation on conditions that is under way.
@@ -240,11 +256,14 @@ public:
 
 private:
   Term rebuild(Term term);
+  Term &resultOf(Term term);
 
   const Terms &from;
   Terms &to;
   Replace replace;
-  llvm::DenseMap<Term, Term> done;
+  /// Most of another arena gets rewritten, but only a few terms of the same one.
+  std::vector<Term> all;
+  llvm::SmallDenseMap<Term, Term, 32> few;
 };
 
 } // namespace cuvet::analysis
