@@ -85,11 +85,6 @@ public:
       declareOneOperatorNew(sema, compiler.getLangOpts());
   }
 
-  /// Every parse on top of a layer would load all the functions that this lists.
-  void HandleTranslationUnit(clang::ASTContext & /*context*/) override {
-    compiler.getSema().DeclsToCheckForDeferredDiags.clear();
-  }
-
 private:
   clang::CompilerInstance &compiler;
   ErrorLog &errors;

@@ -404,9 +404,10 @@ ir::Id Tables::function(const FunctionDecl *declaration) {
   addParameters(entry, declaration);
 
   const ir::Id id = entries[declaration->getCanonicalDecl()] = add(module.functions, entry);
-  if (definition && definition->getBody() && !definition->isDependentContext() &&
-      !definition->isInvalidDecl() &&
-      (!library || isLoweredHeader(module.strings[module.sites[entry.site].file])))
+  // Asking for a body loads it from its layer, so that comes last.
+  if (definition && !definition->isDependentContext() && !definition->isInvalidDecl() &&
+      (!library || isLoweredHeader(module.strings[module.sites[entry.site].file])) &&
+      definition->getBody())
     bodies.emplace_back(id, definition);
   return id;
 }

@@ -106,6 +106,8 @@ public:
   void HandleTranslationUnit(clang::ASTContext &context) override {
     if (layer.isUsers && !instantiateLibraries(compiler.getSema()))
       return;
+    // Every parse on top would load all the functions that this lists.
+    compiler.getSema().DeclsToCheckForDeferredDiags.clear();
     PCHGenerator::HandleTranslationUnit(context);
     if (layer.isUsers && isComplete())
       for (const clang::Decl *declaration : findUserCode(context))

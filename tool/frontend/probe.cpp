@@ -13,7 +13,12 @@ namespace {
 using namespace clang;
 
 unsigned weightOf(StringRef name, StringRef path) {
-  if (name.ends_with(".h") && path.starts_with("/usr/include/"))
+  static constexpr llvm::StringLiteral kFreestanding[] = {"float",   "limits", "stdarg",
+                                                          "stdbool", "stddef", "stdint"};
+  StringRef stem = name;
+  const bool isOfC = stem.consume_back(".h") || stem.consume_front("c");
+  if (isOfC && (llvm::is_contained(kFreestanding, stem) ||
+                (name.ends_with(".h") && path.starts_with("/usr/include/"))))
     return 0;
   return name.contains('/') ? kHeavy : name.contains('.') ? 4 : 1;
 }

@@ -219,7 +219,8 @@ cache::FileSystem makeFileSystem(const project::Unit &unit, const Sources &sourc
 }
 
 void dropMisfits(const project::Unit &unit, Sources &sources) {
-  const cache::FileSystem files = makeFileSystem(unit, sources);
+  const cache::FileSystem files =
+      makeFileSystem(unit, {.buffers = sources.buffers, .inputs = sources.inputs});
   sources.layers.erase(
       llvm::find_if(sources.layers, [&](const Layer *layer) { return !layer->fits(unit, *files); }),
       sources.layers.end());

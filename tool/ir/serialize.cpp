@@ -42,7 +42,12 @@ uint64_t checksum(std::string_view bytes) { return llvm::xxh3_64bits(llvm::Strin
 } // namespace
 
 std::string serialize(const Module &module) {
+  size_t size = sizeof(uint64_t) * (module.strings.size() + 32);
+  for (const std::string &text : module.strings)
+    size += text.size();
+  forEachTable(module, [&](const auto &table) { size += std::span(table).size_bytes(); });
   std::string bytes;
+  bytes.reserve(size);
   write(bytes,
         std::vector<uint64_t>{module.devicePass, module.runsBeforeMain, module.strings.size()});
   for (const std::string &text : module.strings)
