@@ -43,9 +43,12 @@ struct Reader {
   bool stuck = false;
   /// How many of the user's tokens its chain holds.
   unsigned tokens = 0;
+  /// Stands for all its flags, on which a layer of the user's code depends.
+  std::string flags;
 
   /// What it has in common with the readers that could share its next layer.
   std::string place() const { return identity + (devicePass ? defineAll(unit->deviceMacros) : ""); }
+  std::string placeForOpening() const { return place() + flags; }
 };
 
 std::string describe(const Opening &opening) {
@@ -63,8 +66,9 @@ struct Wish {
   const Layer *layer = nullptr;
 
   std::string key() const {
-    const std::string place = readers.front()->place();
-    return opening ? place + describe(*opening) : cache::Writer().text(place).texts(headers).bytes;
+    const Reader &first = *readers.front();
+    return opening ? first.placeForOpening() + describe(*opening)
+                   : cache::Writer().text(first.place()).texts(headers).bytes;
   }
 };
 
@@ -135,16 +139,12 @@ private:
     for (Reader &reader : readers) {
       const bool hasPrelude =
           reader.unit->language != project::Language::Cuda || !reader.chain->empty();
-      if (!hasPrelude || reader.openings.empty())
-        continue;
-      project::Unit flags = *reader.unit;
-      flags.directory.clear();
-      reader.identity = cache::digest(reader.identity + describeFlags(flags));
-      active.push_back(&reader);
+      if (hasPrelude && !reader.openings.empty())
+        active.push_back(&reader);
     }
     for (size_t depth = 0; depth < kMostUsersLayers; ++depth) {
       std::vector<Wish> wishes;
-      for (const auto &[place, here] : byPlace(active))
+      for (const auto &[place, here] : byPlace(active, &Reader::placeForOpening))
         llvm::append_range(wishes, planOpenings(place, here, forLater));
       active = grant(wishes);
     }
@@ -178,10 +178,11 @@ private:
     return wishes;
   }
 
-  static std::map<std::string, std::vector<Reader *>> byPlace(llvm::ArrayRef<Reader *> active) {
+  static std::map<std::string, std::vector<Reader *>>
+  byPlace(llvm::ArrayRef<Reader *> active, std::string (Reader::*place)() const) {
     std::map<std::string, std::vector<Reader *>> places;
     for (Reader *reader : active)
-      places[reader->place()].push_back(reader);
+      places[(reader->*place)()].push_back(reader);
     return places;
   }
 
@@ -214,6 +215,9 @@ private:
       const std::string identity = cache::digest(version + describeFlags(baseOf(*unit)));
       readers.push_back({unit, false, found.headers, found.openings, &chains[0],
                          found.differsOnDevice ? &chains[1] : nullptr, identity});
+      project::Unit anywhere = *unit;
+      anywhere.directory.clear();
+      readers.back().flags = cache::digest(describeFlags(anywhere));
     }
   }
 
@@ -248,13 +252,24 @@ private:
     store.put("list" + place, writer.bytes);
   }
 
+  bool isSettled(const Reader &reader) const {
+    return llvm::none_of(reader.headers,
+                         [](const LibraryHeader &header) { return header.weight > 1; }) &&
+           llvm::any_of(reader.openings, [&](const Opening &opening) {
+             return store.has(reader.placeForOpening() + describe(opening));
+           });
+  }
+
   std::vector<Wish> planNextLayers(llvm::ArrayRef<Reader *> active, bool forLater) const {
     std::vector<Wish> wishes;
-    for (const auto &[place, here] : byPlace(active)) {
+    for (const auto &[place, here] : byPlace(active, &Reader::place)) {
       std::vector<std::vector<LibraryHeader>> files;
       for (const Reader *reader : here)
         files.push_back(reader->headers);
-      for (Group &group : groupByHeaders(files, listed(place), forLater)) {
+      // Another layer here would cost them the one that they have of their own code.
+      const bool settled =
+          llvm::all_of(here, [&](const Reader *reader) { return isSettled(*reader); });
+      for (Group &group : groupByHeaders(files, listed(place), forLater && !settled)) {
         Wish &wish = wishes.emplace_back(std::move(group.headers));
         for (const size_t member : group.members)
           wish.readers.push_back(here[member]);
