@@ -3,6 +3,7 @@
 
 clang-tidy gets cuvet's translation of the flags, without which it parses no nvcc entry. It may be
 run on a seeded sample of the files, whose mean then stands for all; cuvet always runs on all.
+Where clang-tidy is stopped at the limit for one file, its figure is a lower bound.
 """
 
 import argparse
@@ -31,7 +32,8 @@ def run_peer(options: argparse.Namespace, entry: Entry, checks: str) -> Cost:
     if "-xcuda" in flags:
         flags += ["--cuda-host-only", "-nocudalib", f"--cuda-path={options.cuda}"]
     config = f"--config={{Checks: '-*,{checks}'}}"
-    return measure(options.clang_tidy, config, entry["file"], "--", *flags, "-Wno-everything")
+    command = [options.clang_tidy, config, entry["file"], "--", *flags, "-Wno-everything"]
+    return measure("prlimit", f"--cpu={options.limit}", *command)
 
 
 def time_peer(options: argparse.Namespace, entries: list[Entry], checks: str, count: int) -> float:
@@ -42,10 +44,11 @@ def time_peer(options: argparse.Namespace, entries: list[Entry], checks: str, co
     total = statistics.mean(times) * len(entries)
     unsampled = 1 - len(times) / len(entries)
     error = (statistics.variance(times) * unsampled / len(times)) ** 0.5 * len(entries)
-    failed = sum(cost.status != 0 for cost in costs)
+    failed = sum(cost.status > 0 for cost in costs)
+    stopped = sum(cost.status < 0 for cost in costs)
     print(
         f"clang-tidy, {checks}: {total:.0f} s, standard error {error:.0f} s "
-        f"(from {len(times)} of {len(entries)} files, {failed} with errors)"
+        f"(from {len(times)} of {len(entries)} files, {failed} with errors, {stopped} stopped)"
     )
     return total
 
@@ -99,9 +102,9 @@ def time_cuvet(options: argparse.Namespace, cuda: list[Entry], scratch: Path) ->
             print(
                 f"cuvet, one {kind} edited and checked:", *(f"{t:.2f}" for t in sorted(times)), "s"
             )
-    print(
-        f"cuvet, the tree after those edits: {check(options.cuvet, cache, '-p', database).cpu:.1f} s"
-    )
+    edit(next(copy for copies in edited.values() for copy in copies))
+    whole = check(options.cuvet, cache, "-p", database)
+    print(f"cuvet, one file edited and the whole tree checked: {whole.cpu:.1f} s")
     return cold, warm
 
 
@@ -113,6 +116,7 @@ def main() -> None:
     parser.add_argument("--cuda", default="/usr/local/cuda", help="the toolkit for clang-tidy")
     parser.add_argument("--sample", type=int, default=10**9, help="files for the cheap check")
     parser.add_argument("--analyzer-sample", type=int, default=6, help="for clang-analyzer-*")
+    parser.add_argument("--limit", type=int, default=30, help="clang-tidy's CPU seconds a file")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 
