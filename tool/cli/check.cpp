@@ -86,14 +86,13 @@ llvm::Error applyFixes(lint::Job job, lint::Survey &survey, const std::string &f
   job.tolerated = survey.incomplete;
   fix::Repair repair =
       fix::repair(survey, roots, [&](const auto &texts) { return lint::run(job, texts); });
-  if (!dryRun) {
+  if (!dryRun)
     survey = std::move(repair.survey);
-    fix::explainRefusals(survey.report, repair.refused);
-    survey.report.tell("fixed", repair.fixed, cat(repair.fixed, " fixed"));
-    return fix::writeFiles(repair.changes);
-  }
-  survey.report.tell("fixable", repair.fixed, cat(repair.fixed, " would be fixed"));
+  survey.report.tell(dryRun ? "fixable" : "fixed", repair.fixed,
+                     cat(repair.fixed, dryRun ? " would be fixed" : " fixed"));
   fix::explainRefusals(survey.report, repair.refused);
+  if (!dryRun)
+    return fix::writeFiles(repair.changes);
   const std::string patch = fix::writePatch(repair.changes);
   if (!isatty(STDOUT_FILENO))
     llvm::outs() << patch;

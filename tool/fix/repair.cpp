@@ -180,13 +180,16 @@ Repair repair(Survey survey, std::span<const std::string> roots, Lint lint) {
 }
 
 void explainRefusals(Report &report, const Refusals &refused) {
+  size_t count = 0;
   for (Finding &finding : report.findings)
     if (const auto cause = refused.find(keyOf(finding));
         finding.fix.safe && cause != refused.end()) {
       finding.fix.safe = false;
       finding.notes.push_back(
           {.message = cat("not fixed (", finding.fix.title, "): ", cause->second)});
+      ++count;
     }
+  report.tell("notFixed", count, cat(count, " not fixed, as a note on each explains"));
 }
 
 } // namespace cuvet::fix

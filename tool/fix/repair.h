@@ -40,7 +40,8 @@ struct Repair {
 /// Edits only files below `roots`.
 Repair repair(Survey survey, std::span<const std::string> roots, Lint lint);
 
-/// Adds a note to each finding whose fix was refused, in a report from before or after the repair.
+/// Notes and counts the findings whose fix was refused, in a report from before or after the
+/// repair.
 void explainRefusals(Report &report, const Refusals &refused);
 
 } // namespace cuvet::fix
