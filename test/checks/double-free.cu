@@ -79,3 +79,12 @@ void eachOfTable(float **table, int count) {
   for (int index = 0; index < count; ++index)
     cudaFree(table[index]);
 }
+
+// Silent: a release that is repeated only once it has failed.
+#define THRICE(call) if (call != cudaSuccess) printf("%s %d", cudaGetErrorString(call), call)
+void repeated(void *block) { THRICE(cudaFree(block)); }
+void repeatedAndAgain(void *block) {
+  if (cudaFree(block) != cudaSuccess)
+    return;
+  cudaFree(block); // expect: double-free
+}

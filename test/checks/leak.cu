@@ -106,3 +106,34 @@ static int waitFor(const Queue &queue = Queue()) { return cudaStreamSynchronize(
 static int waitForOwn(Queue queue = Queue()) { return cudaStreamSynchronize(queue.stream); }
 struct Waited { int status = waitFor(Queue()); };
 int defaults() { return waitFor() + waitForOwn() + Waited().status; }
+
+// Silent: a table that a helper fills for its caller's caller, and retries after a failure.
+struct Plan { int count; cudaStream_t *streams; };
+static void addStreams(Plan *plan) {
+  cudaStream_t *streams = (cudaStream_t *)malloc(plan->count * sizeof(cudaStream_t));
+  for (int index = 0; index < plan->count; ++index)
+    cudaStreamCreate(&streams[index]);
+  plan->streams = streams;
+}
+void makePlan(Plan *plan) { addStreams(plan); }
+void dropPlan(int count) {
+  Plan plan{count};
+  addStreams(&plan); // expect: leak
+}
+size_t largestBlock(size_t bytes) {
+  void *block;
+  while (true) {
+    cudaMalloc(&block, bytes);
+    if (cudaGetLastError() == cudaSuccess)
+      break;
+    bytes /= 2;
+  }
+  cudaFree(block);
+  cudaMalloc(&block, bytes);
+  while (cudaGetLastError() != cudaSuccess && bytes != 0)
+    cudaMalloc(&block, bytes /= 2);
+  cudaFree(block);
+  return bytes;
+}
+#define THRICE(call) if (call != cudaSuccess) printf("%s %d", cudaGetErrorString(call), call)
+void repeated(void **block) { THRICE(cudaMalloc(block, 64)); }

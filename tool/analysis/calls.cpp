@@ -1,4 +1,5 @@
 #include "tool/analysis/interpreter.h"
+#include "tool/analysis/statuses.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -45,6 +46,19 @@ Interpreter::Call Interpreter::callOf(const ir::Instruction &instruction) {
 }
 
 Term Interpreter::call(State &state, const Call &made) {
+  const Term earlier = std::exchange(state.status, kAbsent);
+  const Term result = dispatchCall(state, made);
+  if (!made.callee || !made.callee->is(ir::Function::Library) ||
+      program.types[made.type].kind != ir::TypeKind::RuntimeStatus)
+    return result;
+  // A query just after a call is how some programs learn whether that call failed.
+  if (isErrorQuery(*made.callee))
+    return earlier != kAbsent && terms.satisfiable(state.path, terms.truth(earlier)) ? earlier
+                                                                                     : result;
+  return state.status = result;
+}
+
+Term Interpreter::dispatchCall(State &state, const Call &made) {
   if (!made.callee)
     return callUnknown(state, made);
   if (made.callee->allocator)
@@ -311,9 +325,14 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
     if (region.rest != kAbsent)
       stores.push_back(
           {.pointer = pointer, .size = own ? -1 : 0, .contents = contentsOf(region.rest)});
-    for (const Spread &spread : region.spreads)
+    for (const auto [index, spread] : llvm::enumerate(region.spreads)) {
       stores.push_back({terms.offset(pointer, rewrite(spread.offset)), spread.footprint.size,
                         valueOf(spread.value)});
+      // The passes of a loop share one offset, where the last would seem to overwrite the others.
+      if (llvm::any_of(llvm::drop_begin(region.spreads, index + 1),
+                       [&](const Spread &later) { return later.offset == spread.offset; }))
+        terms.lost.push_back(stores.back().value);
+    }
     for (const Cell &cell : region.cells) {
       if (!cell.run) {
         stores.push_back({terms.offsetBy(pointer, cell.offset), cell.size, valueOf(cell.value)});

@@ -400,9 +400,17 @@ Term Interpreter::callCuda(State &state, const Call &made) {
           terms.both(state.reach, terms.equal(status, kFalse));
     break;
   }
-  case Effect::Release:
-    release(state, made, made.at(Role::Pointer), api.family);
+  case Effect::Release: {
+    // A release that has failed may be tried again, as by a macro that repeats its argument.
+    const Argument pointer = made.at(Role::Pointer);
+    const Term earlier = releaseStatuses.lookup(pointer.value);
+    if (earlier != kFalse && terms.implies(state.path, terms.truth(earlier)))
+      markBuffer(state, pointer.value, Released, terms.symbol());
+    else
+      releaseStatuses[pointer.value] = status;
+    release(state, made, pointer, api.family);
     break;
+  }
   case Effect::Copy:
   case Effect::Fill:
     transfer(state, made);

@@ -169,6 +169,7 @@ Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
   case Op::Call:
     return call(state, callOf(instruction));
   case Op::Launch:
+    state.status = kAbsent;
     launch(state, callOf(instruction));
     return kAbsent;
   case Op::Result:

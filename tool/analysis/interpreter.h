@@ -135,6 +135,7 @@ private:
   // Calls.
   Call callOf(const ir::Instruction &instruction);
   Term call(State &state, const Call &call);
+  Term dispatchCall(State &state, const Call &call);
   Term callUnknown(State &state, const Call &call);
   Term apply(State &state, const Summary &summary, const Call &call,
              const Dispatch *dispatch = nullptr);
@@ -228,6 +229,8 @@ private:
   std::vector<std::pair<Term, SiteId>> displaced;
   /// The last release, and the branches that led to it.
   llvm::SmallVector<std::pair<Term, Term>> releases;
+  /// For each pointer, the status of the CUDA call that released it.
+  llvm::DenseMap<Term, Term> releaseStatuses;
   /// The pointers that the work being captured into a graph uses.
   std::optional<llvm::SmallVector<Term>> captured;
   std::vector<Step> trace;

@@ -129,6 +129,9 @@ void Interpreter::findLeaks(State &state) {
         });
       });
     });
+    // What only a failure leads to is a retry, which is taken to fail until its last attempt.
+    if (overwritten && !terms.satisfiable(terms.succeed(object.exists)))
+      continue;
     Verdict verdict = judge(Leak{pointer, overwritten ? "before its last pointer is lost"
                                           : always    ? ""
                                                       : "on an early return"});

@@ -69,6 +69,8 @@ void Memory::merge(State &state, const State &other) {
                  : other.result == kAbsent ? state.result
                                            : terms.select(gate, state.result, other.result);
   state.reset = terms.select(gate, state.reset, other.reset);
+  if (state.status != other.status)
+    state.status = kAbsent;
   if (state.epoch != other.epoch)
     state.epoch = terms.symbol();
   state.reach = reach;

@@ -20,7 +20,8 @@ struct State {
   Term result = kAbsent;
   /// Changes whenever unknown code may have changed the globals.
   Term epoch = kFalse;
-  Term reset = kFalse; ///< The site of a device reset, or 0.
+  Term reset = kFalse;   ///< The site of a device reset, or 0.
+  Term status = kAbsent; ///< Of the latest call, if that was to the CUDA runtime.
   std::vector<Region *> regions;
   uint32_t stamp = 0;
 };

@@ -54,11 +54,6 @@ Walk walk(const Routine &routine, ir::Value from, llvm::function_ref<Move(ir::Va
   return outcome;
 }
 
-bool isQuery(const Routine &routine) {
-  return routine.is(ir::Function::Library) &&
-         (routine.name() == "cudaGetLastError" || routine.name() == "cudaPeekAtLastError");
-}
-
 class Statuses {
 public:
   explicit Statuses(Context &context) : context(context), program(context.program) {
@@ -76,9 +71,9 @@ public:
           const bool unseen = instruction.id != 0
                                   ? !callee.hasBody() && !callee.is(ir::Function::Library)
                                   : routine.is(ir::Function::Damaged);
-          if (unseen || (instruction.id != 0 && isQuery(callee) && !isDiscarded(point)))
+          if (unseen || (instruction.id != 0 && isErrorQuery(callee) && !isDiscarded(point)))
             polls.insert({id, index});
-          if (instruction.id != 0 && isQuery(callee) && !isDiscarded(point) && !queries[id]) {
+          if (instruction.id != 0 && isErrorQuery(callee) && !isDiscarded(point) && !queries[id]) {
             queries[id] = true;
             work.push_back(id);
           }
@@ -151,13 +146,13 @@ private:
   bool isCheckedCall(Point point) const {
     return at(point).op == Op::Call && at(point).id != 0 && typeAt(point).isStatus() &&
            !isDiscarded(point) && program.routines[calleeAt(point)].is(ir::Function::Library) &&
-           !isQuery(program.routines[calleeAt(point)]);
+           !isErrorQuery(program.routines[calleeAt(point)]);
   }
 
   /// A function that takes a status is a check, and one that returns only success has checked.
   bool mayFail(Point point) const {
     const Routine &callee = program.routines[calleeAt(point)];
-    if (!typeAt(point).isStatus() || (isQuery(callee) && isDiscarded(point)) ||
+    if (!typeAt(point).isStatus() || (isErrorQuery(callee) && isDiscarded(point)) ||
         callee.name().starts_with("cuGetError"))
       return false;
     if (callee.is(ir::Function::Library))
@@ -245,7 +240,7 @@ private:
       const bool poll = polls.contains({from.routine, index});
       const bool seenPoll =
           poll && at(point).id != 0 &&
-          (queries[calleeAt(point)] || isQuery(program.routines[calleeAt(point)]));
+          (queries[calleeAt(point)] || isErrorQuery(program.routines[calleeAt(point)]));
       return (certainly ? seenPoll : poll) ? Move::Found : stops(point) ? Move::Stop : Move::Go;
     });
     if (outcome.found || (routine.is(ir::Function::Damaged) && !certainly))
@@ -269,6 +264,11 @@ private:
 };
 
 } // namespace
+
+bool isErrorQuery(const Routine &routine) {
+  return routine.is(ir::Function::Library) &&
+         (routine.name() == "cudaGetLastError" || routine.name() == "cudaPeekAtLastError");
+}
 
 void checkStatuses(Context &context) {
   Statuses statuses(context);

@@ -7,6 +7,9 @@
 
 namespace cuvet::analysis {
 
+/// Whether it gives the status that the runtime keeps of earlier calls.
+bool isErrorQuery(const Routine &routine);
+
 /// Runs after the summaries are made, which say whether a user's function can fail.
 void checkStatuses(Context &context);
 

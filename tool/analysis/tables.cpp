@@ -197,6 +197,7 @@ Term Memory::generalize(State &state, Term before, Term after) {
 }
 
 void Memory::forgetChanges(State &state, const State &before, const State &after) {
+  state.status = kAbsent;
   for (size_t slot = 0, count = after.regions.size(); slot < count; ++slot) {
     if (!after.regions[slot] ||
         (slot < before.regions.size() && before.regions[slot] == after.regions[slot]))
