@@ -11,7 +11,7 @@ void wrong(const double *host, int count) {
   Particle *particles;
   float **rows;
   cudaMalloc(&values, count * sizeof(values)); // expect: sizeof-mismatch: units of 'float*'
-  cudaMalloc(&prices, count * sizeof(float)); // expect: sizeof-mismatch: use sizeof(double)
+  cudaMalloc(&prices, count * sizeof(float)); // expect: sizeof-mismatch: 'prices' holds 'double' (8); use sizeof(double)
   cudaMalloc(&particles, count * sizeof(Particle *)); // expect: sizeof-mismatch
   cudaMalloc(&rows, count * sizeof(float)); // expect: sizeof-mismatch
 }

@@ -146,8 +146,8 @@ Verdict Witness::examineSize(const Event &event, size_t operand) {
                 .scale = scaleOf(size),
                 .multiple = 0,
                 .takesElements = event.unit > 1};
-  if (allocation && sizing.pointer.held)
-    sizing.pointer.name = findings.quote(sizing.pointer.held->name);
+  if (const Object *made = terms.objectOf(address.base); allocation && made && !made->name.empty())
+    sizing.pointer.name = findings.quote(made->name);
   for (const auto &entry : terms.polynomial(size))
     sizing.multiple = std::gcd(sizing.multiple, entry.second);
   sizing.scaledTwice = sizing.scale && degreeOf(size) > 1;
