@@ -65,9 +65,6 @@ struct Region {
   std::array<Term, kMarks> marks{};
   uint32_t owner = 0; ///< The one state that may change it in place.
 
-  bool sameContents(const Region &other) const {
-    return rest == other.rest && cells == other.cells && spreads == other.spreads;
-  }
   void clear(Term run) {
     rest = run;
     cells.clear();

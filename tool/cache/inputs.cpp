@@ -1,6 +1,7 @@
 #include "tool/cache/inputs.h"
 
 #include "tool/cache/bytes.h"
+#include "tool/cache/filtered_file.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -39,27 +40,6 @@ std::string ask(vfs::FileSystem &files, char question, const llvm::Twine &path) 
   return digest(llvm::join(names, "/"));
 }
 
-class WatchedFile : public vfs::File {
-public:
-  WatchedFile(std::unique_ptr<vfs::File> file, std::function<void(std::string)> note)
-      : file(std::move(file)), note(std::move(note)) {}
-
-  llvm::ErrorOr<vfs::Status> status() override { return file->status(); }
-  llvm::ErrorOr<std::string> getName() override { return file->getName(); }
-  std::error_code close() override { return file->close(); }
-
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
-  getBuffer(const llvm::Twine &name, int64_t size, bool terminated, bool isVolatile) override {
-    auto buffer = file->getBuffer(name, size, terminated, isVolatile);
-    note(contentOf(buffer));
-    return buffer;
-  }
-
-private:
-  std::unique_ptr<vfs::File> file;
-  std::function<void(std::string)> note;
-};
-
 class Watcher : public vfs::ProxyFileSystem {
 public:
   Watcher(cache::FileSystem files, llvm::StringMap<std::string> &answers)
@@ -78,8 +58,11 @@ public:
     const std::string kind = kindOf(file ? (*file)->status() : ProxyFileSystem::status(path));
     note(Kind, path, kind);
     if (file)
-      return std::make_unique<WatchedFile>(
-          std::move(*file), [this, name = path.str()](auto text) { note(Content, name, text); });
+      return std::make_unique<FilteredFile>(std::move(*file),
+                                            [this, name = path.str()](FileText text) {
+                                              note(Content, name, contentOf(text));
+                                              return text;
+                                            });
     if (kind == "f")
       note(Content, path, "");
     return file;

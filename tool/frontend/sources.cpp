@@ -1,5 +1,6 @@
 #include "tool/frontend/sources.h"
 
+#include "tool/cache/filtered_file.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -109,35 +110,22 @@ std::vector<llvm::StringRef> pragmasInMacros(llvm::StringRef text) {
   return pragmas;
 }
 
-class CudaFile : public vfs::File {
-public:
-  explicit CudaFile(std::unique_ptr<vfs::File> file) : file(std::move(file)) {}
-
-  llvm::ErrorOr<vfs::Status> status() override { return file->status(); }
-  llvm::ErrorOr<std::string> getName() override { return file->getName(); }
-  std::error_code close() override { return file->close(); }
-
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
-  getBuffer(const llvm::Twine &name, int64_t size, bool terminated, bool isVolatile) override {
-    auto buffer = file->getBuffer(name, size, terminated, isVolatile);
-    if (!buffer)
-      return buffer;
-    const std::vector<size_t> commas = missingCommas((*buffer)->getBuffer());
-    const std::vector<llvm::StringRef> pragmas = pragmasInMacros((*buffer)->getBuffer());
-    if (commas.empty() && pragmas.empty() && !mayHaveSpacedLaunch((*buffer)->getBuffer()))
-      return buffer;
-    std::string text = (*buffer)->getBuffer().str();
-    for (const size_t blank : commas)
-      text[blank] = ',';
-    for (const llvm::StringRef pragma : pragmas)
-      text.replace(pragma.data() - (*buffer)->getBufferStart(), pragma.size(), pragma.size(), ' ');
-    closeUpLaunches(text);
-    return llvm::MemoryBuffer::getMemBufferCopy(text, name);
-  }
-
-private:
-  std::unique_ptr<vfs::File> file;
-};
+/// Respells what only nvcc accepts.
+cache::FileText respell(cache::FileText buffer) {
+  if (!buffer)
+    return buffer;
+  const std::vector<size_t> commas = missingCommas((*buffer)->getBuffer());
+  const std::vector<llvm::StringRef> pragmas = pragmasInMacros((*buffer)->getBuffer());
+  if (commas.empty() && pragmas.empty() && !mayHaveSpacedLaunch((*buffer)->getBuffer()))
+    return buffer;
+  std::string text = (*buffer)->getBuffer().str();
+  for (const size_t blank : commas)
+    text[blank] = ',';
+  for (const llvm::StringRef pragma : pragmas)
+    text.replace(pragma.data() - (*buffer)->getBufferStart(), pragma.size(), pragma.size(), ' ');
+  closeUpLaunches(text);
+  return llvm::MemoryBuffer::getMemBufferCopy(text, (*buffer)->getBufferIdentifier());
+}
 
 class CudaFileSystem : public vfs::ProxyFileSystem {
 public:
@@ -147,7 +135,7 @@ public:
     auto file = ProxyFileSystem::openFileForRead(path);
     if (!file || path.str().starts_with(kOwnFolder))
       return file;
-    return std::make_unique<CudaFile>(std::move(*file));
+    return std::make_unique<cache::FilteredFile>(std::move(*file), respell);
   }
 };
 
