@@ -3,7 +3,7 @@ add_library(cuvet_frontend STATIC ${sources})
 target_link_libraries(cuvet_frontend PUBLIC cuvet_cache cuvet_project cuvet_ir PRIVATE cuvet_checks cuvet_clang)
 cuvet_hash_sources(cuvet_frontend kFrontendHash *.cpp *.h ../cache/* ../ir/*)
 
-# Clang runs these checks even with all warnings off, for a tenth of a parse. None changes the AST.
+# Clang runs these checks even with all warnings off. None changes the AST.
 set(skipped_checks
     _ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprE
     _ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprES3_PKNS_18ArraySubscriptExprEbb

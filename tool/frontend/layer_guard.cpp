@@ -13,7 +13,8 @@ using namespace clang;
 class Guard : public PPCallbacks {
 public:
   Guard(Preprocessor &preprocessor, const Chain &layers, size_t &fitting, Layer *next)
-      : sources(preprocessor.getSourceManager()), layers(layers), fitting(fitting), next(next) {
+      : headerSearch(preprocessor.getHeaderSearchInfo()), sources(preprocessor.getSourceManager()),
+        layers(layers), fitting(fitting), next(next) {
     for (const Layer *layer : layers)
       awaited.emplace_back(llvm::from_range, layer->headers);
     // The top layer was itself made under this watch.
@@ -32,9 +33,11 @@ public:
       include(name, *file);
   }
 
-  /// An opening's own headers would be read twice if Clang did not know them again.
   void LexedFileChanged(FileID id, LexedFileChangeReason reason, SrcMgr::CharacteristicKind kind,
-                        FileID, SourceLocation) override {
+                        FileID previous, SourceLocation) override {
+    if (previous.isInvalid() && !layers.empty() && layers.back()->isUsers)
+      skipUnguarded();
+    // An opening's own headers would be read twice if Clang did not know them again.
     const OptionalFileEntryRef file = sources.getFileEntryRefForID(id);
     if (reason == LexedFileChangeReason::EnterFile && file && !SrcMgr::isSystem(kind))
       rejectFirst([&](size_t depth) {
@@ -79,7 +82,23 @@ private:
       }
   }
 
+  /// Until the opening is over, a header of it that has no guard counts as read.
+  void skipUnguarded() {
+    for (StringRef path : layers.back()->headers) {
+      if (!path.consume_front("\""))
+        continue;
+      const OptionalFileEntryRef file =
+          sources.getFileManager().getOptionalFileRef(path.drop_back());
+      if (file && !headerSearch.isFileMultipleIncludeGuarded(*file)) {
+        headerSearch.MarkFileIncludeOnce(*file);
+        unguarded.push_back(*file);
+      }
+    }
+  }
+
   void passUsersLayers() {
+    for (const FileEntryRef file : std::exchange(unguarded, {}))
+      headerSearch.getFileInfo(file).isPragmaOnce = false;
     const Layer &top = *layers.back();
     for (const auto [name, path] : llvm::zip(top.libraryNames, top.libraryPaths))
       if (const OptionalFileEntryRef file = sources.getFileManager().getOptionalFileRef(path))
@@ -129,12 +148,14 @@ private:
     });
   }
 
+  HeaderSearch &headerSearch;
   const SourceManager &sources;
   const Chain &layers;
   size_t &fitting;
   Layer *next;
   std::vector<llvm::StringSet<>> awaited;
   llvm::DenseSet<const FileEntry *> included;
+  std::vector<FileEntryRef> unguarded;
 };
 
 } // namespace

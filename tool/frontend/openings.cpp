@@ -112,17 +112,12 @@ private:
     }
     countTokens();
     File left = open.pop_back_val();
-    const OptionalFileEntryRef file = sources.getFileEntryRefForID(id);
     if (left.isOwn)
       return;
     opening.contents = opening.contents * 3 + llvm::xxh3_64bits(sources.getBufferData(id));
     ended |= llvm::is_contained(unsaved, StringRef(left.operand).trim('"'));
-    if (preprocessor.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*file)) {
-      opening.includes.resize(left.includesBefore);
-      append(std::move(left.operand));
-    } else if (left.hasContent || left.guard) {
-      spoil();
-    }
+    opening.includes.resize(left.includesBefore);
+    append(std::move(left.operand));
   }
 
   void append(std::string include) {

@@ -20,7 +20,7 @@ namespace cuvet::frontend {
 
 struct Opening {
   /// The operands of the #includes that read the same: <name> for a library, and "/path" for a
-  /// header of the user's, which is read only once. The last is the user's.
+  /// header of the user's. The last is the user's.
   std::vector<std::string> includes;
   /// How many tokens the user's files have had up to here.
   unsigned tokens = 0;
