@@ -66,8 +66,13 @@ Term Interpreter::dispatchCall(State &state, const Call &made) {
   if (made.callee->api && !(routine.is(ir::Function::Device) && !routine.is(ir::Function::Host)))
     return callCuda(state, made);
   const Summary *summary = context.summaries[made.callee - program.routines.data()].get();
-  if (summary && made.arguments.size() >= made.callee->parameters().size())
+  if (const size_t declared = made.callee->parameters().size();
+      summary && made.arguments.size() >= declared) {
+    // What va_arg gives is not followed.
+    for (const Argument &further : llvm::drop_begin(made.arguments, declared))
+      memory.giveAway(state, further.value, Scrambled);
     return apply(state, *summary, made);
+  }
   return made.callee->is(ir::Function::Library) ? callLibrary(state, made)
                                                 : callUnknown(state, made);
 }

@@ -36,6 +36,11 @@ ir::Value BodyLowering::fieldAddress(ir::Value base, std::optional<int64_t> offs
   return emit({.number = *offset, .a = base, .id = field, .op = Op::Field});
 }
 
+ir::Value BodyLowering::loseTrackOf(ir::Value address) {
+  emit(Op::Store, kUnknown, address);
+  return kUnknown;
+}
+
 ir::Value BodyLowering::load(ir::Value address, QualType type, ir::Id site) {
   const int64_t bytes = tables.sizeOf(type);
   if (address == kUnknown || bytes == 0)
@@ -258,7 +263,12 @@ void BodyLowering::lowerElement(const CFGElement &element) {
   } else if (const auto base = element.getAs<CFGBaseDtor>()) {
     const QualType type = base->getBaseSpecifier()->getType();
     const CXXRecordDecl *derived = cast<CXXMethodDecl>(function)->getParent();
-    destroy(fieldAddress(self, tables.offsetOf(type->getAsCXXRecordDecl(), derived)), type, end);
+    const std::optional<int64_t> offset = tables.offsetOf(type->getAsCXXRecordDecl(), derived);
+    destroy(offset ? fieldAddress(self, offset) : loseTrackOf(self), type, end);
+  } else if (const auto cleanup = element.getAs<CFGCleanupFunction>()) {
+    const ir::Id site = tables.site(cleanup->getVarDecl()->getLocation());
+    emitCall(tables.function(cleanup->getFunctionDecl()),
+             {{.value = evaluateReference(cleanup->getVarDecl()), .site = site}}, site);
   }
 }
 

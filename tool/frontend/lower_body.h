@@ -58,6 +58,8 @@ private:
   ir::Value fieldAddress(ir::Value base, std::optional<int64_t> offset, ir::Id field = 0);
   ir::Value load(ir::Value address, clang::QualType type, ir::Id site = 0);
   void store(ir::Value address, ir::Value stored, clang::QualType type, ir::Id site = 0);
+  /// For an object whose further life is not followed. Gives an unknown.
+  ir::Value loseTrackOf(ir::Value address);
   void fill(ir::Op op, ir::Value address, int64_t bytes, ir::Id site = 0);
 
   // Expressions. Each gives a scalar, or the address of an lvalue, record or array.

@@ -222,11 +222,17 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
     const ir::Value object = value(bound->getSubExpr());
     // Clang's CFG has no destructors for the temporaries of a default argument or initializer.
     if (!inCfg.contains(bound) && !elided.contains(bound))
-      emit(Op::Store, kUnknown, object);
+      loseTrackOf(object);
     return object;
   }
   if (isa<MaterializeTemporaryExpr, CompoundLiteralExpr>(expression)) {
     const auto *inner = cast<Expr>(*expression->child_begin());
+    // Clang's CFG destroys a temporary that outlives its statement only if a variable refers to it.
+    if (const auto *made = dyn_cast<MaterializeTemporaryExpr>(expression);
+        made && made->getExtendingDecl() && type.isDestructedType() &&
+        !context.hasSameUnqualifiedType(made->getExtendingDecl()->getType().getNonReferenceType(),
+                                        type))
+      loseTrackOf(value(inner));
     return isAggregate(type) || expression->isPRValue() ? value(inner)
                                                         : temporary(inner, value(inner));
   }
@@ -250,7 +256,7 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
         places.contains(expression) ? &target : nullptr);
     // Nor for the parameter itself.
     if (defaulted && defaulted->isPRValue() && type.isDestructedType())
-      emit(Op::Store, kUnknown, outcome);
+      loseTrackOf(outcome);
     return outcome;
   }
   if (isa<StringLiteral>(expression) && !places.contains(expression))
@@ -400,7 +406,8 @@ ir::Value BodyLowering::evaluateCast(const CastExpr *cast) {
       offset = offset && inner ? std::optional(*offset + (down ? -*inner : *inner)) : std::nullopt;
       derived = base;
     }
-    return fieldAddress(value(source), offset);
+    // Where a virtual base lies depends on the whole object.
+    return offset ? fieldAddress(value(source), offset) : loseTrackOf(value(source));
   }
   case CK_FunctionToPointerDecay:
     // A direct call names its callee itself.
@@ -522,6 +529,8 @@ ir::Value BodyLowering::evaluateBinary(const BinaryOperator *binary) {
     return value(binary->getRHS());
   const ir::Value first = operandOf(binary, left);
   const ir::Value second = operandOf(binary, binary->getRHS());
+  if (binary->isPtrMemOp())
+    return loseTrackOf(first);
   if (binary->isLogicalOp()) {
     const bool both = binary->getOpcode() == BO_LAnd;
     return emit({.a = first,
