@@ -107,7 +107,19 @@ __global__ void padded(int *values, int count) {
   const int none = 0;
   values[0] = int(threadIdx.x) < count ? values[threadIdx.x] : none;
 }
+__global__ void shifted(int *values, unsigned count) {
+  const unsigned index = threadIdx.x - 1;
+  if (index < count)
+    values[index] = 0;
+}
+__global__ void leaves(int *values, int count) {
+  if (int(threadIdx.x) >= count)
+    asm volatile("exit;");
+  values[threadIdx.x] = 0;
+}
 void right(int count, int other) {
+  shifted<<<1, 64>>>(make(40), 40);
+  leaves<<<1, 64>>>(make(40), 40);
   padded<<<1, 64>>>(make(40), 40);
   guarded<<<40, 64>>>(make(other), 2500);
   difference<<<(count + 63) / 64, 64>>>(make(count), count);
@@ -123,4 +135,8 @@ void right(int count, int other) {
   int *chunks = make(2000);
   for (int chunk = 0; chunk < 20; ++chunk)
     strided<<<1, 32>>>(chunks + chunk * 100, 99);
+}
+void pastTheirOwnTests() {
+  shifted<<<1, 64>>>(make(40), 41); // expect: kernel-out-of-bounds
+  leaves<<<1, 64>>>(make(40), 41); // expect: kernel-out-of-bounds
 }

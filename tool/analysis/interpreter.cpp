@@ -25,6 +25,22 @@ Kind kindOf(Op op) {
   return kKinds[static_cast<size_t>(op) - static_cast<size_t>(Op::Add)];
 }
 
+/// A negative number is the largest of unsigned ones, which mathematics does not know.
+Term lessUnsigned(Terms &terms, Term left, Term right) {
+  if (terms.has(left, IsConstant) && terms.has(right, IsConstant))
+    return static_cast<uint64_t>(terms[left].number) < static_cast<uint64_t>(terms[right].number);
+  if (terms.valueOf(left).value_or(0) < 0 || terms.valueOf(right).value_or(0) < 0)
+    return terms.less(terms.symbol(), kFalse);
+  if (right == kFalse)
+    return kFalse;
+  // So `thread - 1 < count` tests both ends.
+  const bool mayWrap =
+      terms.has(left, HasThread) &&
+      llvm::any_of(terms.polynomial(left), [](const auto &entry) { return entry.second < 0; });
+  return terms.both(terms.less(left, right),
+                    mayWrap ? terms.negate(terms.less(left, kFalse)) : kTrue);
+}
+
 } // namespace
 
 Interpreter::Interpreter(Context &context, RoutineId id)
@@ -140,17 +156,8 @@ Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
     return kAbsent;
   case Op::Subtract:
     return terms.subtract(a(), b());
-  case Op::Less: {
-    const Term left = a();
-    const Term right = b();
-    // A negative number is the largest of unsigned ones, which mathematics does not know.
-    if (instruction.number == 0 ||
-        (terms.valueOf(left).value_or(0) >= 0 && terms.valueOf(right).value_or(0) >= 0))
-      return instruction.number != 0 && right == kFalse ? kFalse : terms.less(left, right);
-    if (terms.has(left, IsConstant) && terms.has(right, IsConstant))
-      return static_cast<uint64_t>(terms[left].number) < static_cast<uint64_t>(terms[right].number);
-    return terms.less(terms.symbol(), kFalse);
-  }
+  case Op::Less:
+    return instruction.number == 0 ? terms.less(a(), b()) : lessUnsigned(terms, a(), b());
   case Op::Equal:
     return terms.equal(a(), b());
   case Op::Not:

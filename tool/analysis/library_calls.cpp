@@ -168,6 +168,13 @@ std::optional<Term> Interpreter::callIntrinsic(State &state, const Call &made) {
     const Term smaller = terms.less(operand(0), operand(1));
     return terms.select(name.ends_with("min") ? smaller : terms.negate(smaller), made[0], made[1]);
   }
+  if (name == "asm exit") {
+    // What a thread of a kernel has written by then stays written.
+    if (routine.is(ir::Function::Kernel))
+      join(exit, memory.fork(state));
+    state.path = kFalse;
+    return kAbsent;
+  }
   if (name == "__mul24" || name == "__umul24")
     return terms.multiply(made[0], made[1]);
   const bool atomic = name.starts_with("atomic") && routine.is(ir::Function::Device);

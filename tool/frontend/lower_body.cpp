@@ -290,8 +290,10 @@ void BodyLowering::lowerStatement(const Stmt *statement) {
     const Expr *returned = exit->getRetValue();
     if (returned && result == kUnknown && !returned->getType()->isVoidType())
       emit(Op::Result, value(returned));
-  } else if (isa<AsmStmt>(statement)) {
-    callUnknown(statement, tables.madeUpFunction("asm", ir::Function::Library));
+  } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(statement)) {
+    const std::string text = assembly->getAsmString();
+    const bool ends = llvm::is_contained({"exit", "trap"}, llvm::StringRef(text).trim(" \t\n;"));
+    callUnknown(statement, tables.madeUpFunction(ends ? "asm exit" : "asm", ir::Function::Library));
   }
 }
 
