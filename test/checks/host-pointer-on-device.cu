@@ -69,3 +69,24 @@ struct Managed {
 };
 struct Samples : Managed { float values[32]; };
 void ownOperatorNew() { scale<<<1, 32>>>((new Samples)->values); }
+
+// Silent: code that asks what kind of memory it has.
+__global__ void setOne(int *value) { *value = 1; }
+static bool isOnDevice(const void *pointer) {
+  cudaPointerAttributes attributes;
+  cudaPointerGetAttributes(&attributes, pointer);
+  return attributes.type == cudaMemoryTypeDevice;
+}
+static void setAnywhere(int *value) {
+  if (isOnDevice(value))
+    setOne<<<1, 1>>>(value);
+  else
+    *value = 1;
+}
+void eitherKind() {
+  int onHost, other, *onDevice;
+  cudaMalloc(&onDevice, sizeof(int));
+  setAnywhere(&onHost);
+  setAnywhere(onDevice);
+  setOne<<<1, 1>>>(&other); // expect: host-pointer-on-device
+}

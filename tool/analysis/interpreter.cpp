@@ -244,6 +244,11 @@ Circumstances Interpreter::circumstancesOf(const State &state) const {
 
 void Interpreter::happen(State &state, Event event) {
   ++steps;
+  if (context.asksKinds && llvm::any_of(event.uses, [&](const Use &use) {
+        return use.pointer != kAbsent &&
+               terms.valueOf(memory.mark(state, use.pointer, Mode)) == kKindAsked;
+      }))
+    return;
   if (widened > 0) {
     const bool exact = event.hasExactOffsets() && counted == widened;
     event.flags = (event.flags & ~Event::Counted) | Event::Widened | (exact ? Event::Counted : 0);

@@ -21,6 +21,9 @@ inline llvm::SmallVector<uint32_t, 2> successorsOf(const ir::Block &block) {
                                       : llvm::SmallVector<uint32_t, 2>{};
 }
 
+/// The `Mode` of memory whose kind the program has asked for, and so goes by.
+constexpr int64_t kKindAsked = -1;
+
 /// A leak that waits to see whether its class is to blame.
 struct PendingLeak {
   SiteId site;
@@ -39,6 +42,7 @@ struct Context {
   std::vector<Member> members;
   std::vector<std::unique_ptr<Summary>> summaries;
   std::vector<PendingLeak> leaks;
+  bool asksKinds = false; ///< Some `Mode` is `kKindAsked`.
 };
 
 class Interpreter {

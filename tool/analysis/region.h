@@ -18,7 +18,7 @@ enum Mark : uint8_t {
   Written,
   Output,    ///< The site of a launch whose writes nothing has read, or 0.
   Replaced,  ///< The site of an upload over such writes, that nothing has read either; or 0.
-  Mode,      ///< Of a library's handle: whether its pointer operands are on the device.
+  Mode,      ///< Whether a handle's pointer operands are on the device; or `kKindAsked`.
   Shared,    ///< Code out of sight may read and write it.
   Kept,      ///< That code may also release it.
   Scrambled, ///< It may have changed the pointers in it, and what they point to.
