@@ -69,8 +69,12 @@ from_conda_forge() {
 
 # Installs the packages in a folder's package-lock.json, unless that has been done.
 from_npm() {
+  # Debian 12 has only Node.js 18.
+  export PATH=$PWD/.deps/node/bin:$PATH
+  if ! command -v npm >/dev/null || [[ $(node -p 'parseInt(process.versions.node)') -lt 20 ]]; then
+    from_conda_forge node 'nodejs>=20'
+  fi
   [[ ! $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || return 0
-  command -v npm >/dev/null || from_debian npm
   say "installing with npm into $1/node_modules"
   npm ci --silent --ignore-scripts --no-audit --prefix "$1"
 }

@@ -28,7 +28,10 @@ path = os.pathsep.join(
     [
         f"{site['llvm']}/bin",
         f"{site['llvm']}/libexec/llvm",
+        # In conda-forge's toolkit, nvcc works only by this path.
+        f"{tests.parent}/.deps/cuda/bin",
         f"{site['cuda']}/bin",
+        f"{tests.parent}/.deps/node/bin",
         f"{tests.parent}/.deps/editors/bin",
         config.environment["PATH"],
     ]
