@@ -1,4 +1,4 @@
-// Foresees, in milliseconds, which library headers a file includes, by preprocessing it as if they
+// Foresees, in milliseconds, which headers a file includes, by preprocessing it as if the libraries
 // were all empty. It errs where an #if depends on a library's macro, which can only cost time.
 #pragma once
 
