@@ -26,12 +26,18 @@ template <class Function> struct Next {
 
   /// Null for a call that the lookup itself makes.
   Function *get() {
+    Function *known = found.load(std::memory_order_relaxed);
+    return known ? known : find();
+  }
+
+private:
+  [[gnu::noinline]] Function *find() {
     constinit thread_local bool finding = false;
-    if (!found.load(std::memory_order_relaxed) && !std::exchange(finding, true)) {
+    if (!std::exchange(finding, true)) {
       found = reinterpret_cast<Function *>(realDlsym()(RTLD_NEXT, name));
       finding = false;
     }
-    return found.load(std::memory_order_relaxed);
+    return found;
   }
 };
 

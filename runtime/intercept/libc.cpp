@@ -15,10 +15,10 @@ using namespace cuvet::runtime;
 
 namespace {
 
-constinit Next<void *(size_t)> nextMalloc{"malloc"};
-constinit Next<void *(size_t, size_t)> nextCalloc{"calloc"};
-constinit Next<void *(void *, size_t)> nextRealloc{"realloc"};
-constinit Next<void(void *)> nextFree{"free"};
+constinit Next<void *(size_t) noexcept> nextMalloc{"malloc"};
+constinit Next<void *(size_t, size_t) noexcept> nextCalloc{"calloc"};
+constinit Next<void *(void *, size_t) noexcept> nextRealloc{"realloc"};
+constinit Next<void(void *) noexcept> nextFree{"free"};
 constinit Next<int(int, const struct sigaction *, struct sigaction *)> nextSigaction{"sigaction"};
 constinit Next<sighandler_t(int, sighandler_t)> nextSignal{"signal"};
 
@@ -35,9 +35,12 @@ constinit Next<sighandler_t(int, sighandler_t)> nextSignal{"signal"};
 template <class Function, class... Parameters>
 void *allocate(Next<Function> &next, size_t bytes, Parameters... arguments) {
   Function *function = next.get();
-  void *block = function ? function(arguments...) : nullptr;
-  if (tracksHeap.load(std::memory_order_relaxed))
-    addHeapBlock(addressOf(block), bytes);
+  if (!function)
+    return nullptr;
+  if (!tracksHeap.load(std::memory_order_relaxed)) [[likely]]
+    return function(arguments...);
+  void *block = function(arguments...);
+  addHeapBlock(addressOf(block), bytes);
   return block;
 }
 

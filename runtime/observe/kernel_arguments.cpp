@@ -189,7 +189,7 @@ bool carryOut(Caller &caller, const LaunchRecord &launch, const Task &task) {
       finding = session().reporter.report(*verdict, launch.site, launch.site);
     const LockedState state;
     launch.kernel->traced[task.kind.hash] = finding;
-    if (!entry && std::exchange(launch.kernel->hasPtx, false) && !launch.graph)
+    if (!entry && launch.kernel->hasPtx.exchange(false) && !launch.graph)
       ++state.tally().launchesWithoutPtx;
   }
   if (finding)
@@ -280,7 +280,7 @@ void logAndCheck(Caller &caller, LaunchRecord &launch) {
     state->launches.add(launch);
     ++state.tally().launches;
     state.tally().launchesWithoutPtx += !launch.kernel->hasPtx;
-    if (!launch.explained)
+    if (!launch.explained && !launch.byFramework)
       task = plan(state, launch);
   }
   launch.explained |= carryOut(caller, launch, task);

@@ -105,25 +105,27 @@ bool isFrameworkSite(SiteId site) {
 }
 
 /// A framework's stacks are deep, and none of their frames is the user's. So one of its kernels
-/// that is launched at the same depth again is taken to have the same stack.
-SiteId siteOfLaunch(Call &call, const Kernel &kernel) {
+/// that is launched at the same depth again is taken to have the same stack. None for any other launch.
+SiteId frameworkSite(Call &call, const Kernel &kernel) {
   if (kernel.hasPtx)
-    return call.site();
+    return kNoSite;
   constinit thread_local std::array<std::pair<uint64_t, SiteId>, 512> known{};
   const uint64_t key = mix(mix(addressOf(&session()), kernel.handle), addressOf(&call));
   auto &[seen, site] = known[key % known.size()];
   if (std::exchange(seen, key) != key)
     site = isFrameworkSite(call.site()) ? call.site() : kNoSite;
-  return site != kNoSite ? site : call.site();
+  return site;
 }
 
 /// With no arguments where those that are given do not fit the kernel.
 LaunchRecord recordOf(Call &call, const Request &request) {
+  const SiteId framework = frameworkSite(call, *request.kernel);
   LaunchRecord launch{.kernel = request.kernel,
                       .shape = request.shape,
-                      .site = siteOfLaunch(call, *request.kernel),
+                      .site = framework != kNoSite ? framework : call.site(),
                       .context = currentContextHandle(),
-                      .stream = streamKey(request.stream)};
+                      .stream = streamKey(request.stream),
+ .byFramework = framework != kNoSite};
   if (!request.slots && !isShort(request)) {
     launch.arguments = request.kernel->legacy.arguments;
     launch.arguments.resize(request.kernel->parameterBytes());

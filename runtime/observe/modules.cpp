@@ -14,16 +14,18 @@ void addImage(const Call &call, const void *image) {
   LockedState()->images[*call.pointer<Handle>(0)] = std::move(loaded);
 }
 
-void addKernel(State &state, Kernel kernel) {
+void addKernel(State &state, std::shared_ptr<Kernel> kernel) {
   // Looking a kernel up again gives the same handle, and must not lose its legacy arguments.
-  std::shared_ptr<Kernel> &known = state.kernels[kernel.handle];
-  if (!known || known->image != kernel.image || known->name != kernel.name)
-    known = std::make_shared<Kernel>(std::move(kernel));
+  std::shared_ptr<Kernel> &known = state.kernels[kernel->handle];
+  if (!known || known->image != kernel->image || known->name != kernel->name)
+    known = std::move(kernel);
 }
 
 /// For a handle that came from a call with no hook: an enumeration, or a graph's node.
 std::shared_ptr<Kernel> discover(Handle handle) {
-  Kernel kernel{.handle = handle};
+  const auto made = std::make_shared<Kernel>();
+  Kernel &kernel = *made;
+  kernel.handle = handle;
   const char *name = nullptr;
   kernel.isLibraryKernel = DRIVER(cuFuncGetName)(&name, at<CUfunc_st>(handle)) != CUDA_SUCCESS;
   if (kernel.isLibraryKernel &&
@@ -39,8 +41,8 @@ std::shared_ptr<Kernel> discover(Handle handle) {
     kernel.image = *images.begin();
   // With no module to be unloaded with, a record could outlive its handle.
   if (kernel.owner == 0)
-    return std::make_shared<Kernel>(std::move(kernel));
-  addKernel(*state, std::move(kernel));
+    return made;
+  addKernel(*state, made);
   return state->kernels[handle];
 }
 
@@ -103,13 +105,11 @@ Status onGetKernel(Call &call) {
   const Status status = call.forward();
   if (status != CUDA_SUCCESS)
     return status;
-  Kernel kernel{.name = call.pointer<const char>(2),
-                .handle = *call.pointer<Handle>(0),
-                .owner = call.words[1],
-                .isLibraryKernel = call.target.name == "cuLibraryGetKernel"};
+  auto kernel = std::make_shared<Kernel>(call.pointer<const char>(2), nullptr, *call.pointer<Handle>(0),
+                call.words[1], call.target.name == "cuLibraryGetKernel");
   const LockedState state;
-  if (const auto image = state->images.find(kernel.owner); image != state->images.end())
-    kernel.image = image->second;
+  if (const auto image = state->images.find(kernel->owner); image != state->images.end())
+    kernel->image = image->second;
   addKernel(*state, std::move(kernel));
   return status;
 }
@@ -121,7 +121,7 @@ Status onKernelGetFunction(Call &call) {
   const Handle function = *call.pointer<Handle>(0);
   if (const LockedState state; state->kernels.contains(call.words[1])) {
     const Kernel &kernel = *state->kernels[call.words[1]];
-    addKernel(*state, {kernel.name, kernel.image, function, kernel.owner});
+    addKernel(*state, std::make_shared<Kernel>(kernel.name, kernel.image, function, kernel.owner));
   }
   return status;
 }

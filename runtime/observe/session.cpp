@@ -43,16 +43,18 @@ void abandonSession() { current = nullptr; }
 LockedState::LockedState() : owner(session()) {
   holdsLock = true;
   // The lock is held for well under a microsecond, far less than it takes to sleep and wake.
-  constexpr int kSpins = 400;
-  for (int spin = 0; spin < kSpins; ++spin) {
-    if (owner.mutex.try_lock())
-      return;
+  constexpr int kSpins = 2000;
+  int spin = 0;
+  for (; spin < kSpins && (owner.busy.load(std::memory_order_relaxed) || !owner.mutex.try_lock());
+       ++spin)
     __builtin_ia32_pause();
-  }
-  owner.mutex.lock();
+  if (spin == kSpins)
+    owner.mutex.lock();
+  owner.busy.store(true, std::memory_order_relaxed);
 }
 
 LockedState::~LockedState() {
+  owner.busy.store(false, std::memory_order_relaxed);
   owner.mutex.unlock();
   holdsLock = false;
 }

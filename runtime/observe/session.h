@@ -21,9 +21,11 @@ struct Session {
 
   const Options options;
   Reporter reporter;
-  std::mutex mutex;
-  State state;
-  std::atomic<int> captures = 0; ///< Stream captures in progress, or more.
+  /// Alone on their cache line, as threads that wait for the lock read `busy` without end.
+  alignas(64) std::mutex mutex;
+  std::atomic<bool> busy = false;
+  alignas(64) State state;
+  alignas(64) std::atomic<int> captures = 0; ///< Stream captures in progress, or more.
   std::atomic<bool> anyHandleReleased = false;
   /// Whether the order of work is followed. With only the legacy stream, all is ordered.
   std::atomic<bool> followsOrder = options.deep;

@@ -7,6 +7,7 @@
 #include "runtime/ptx/tracer.h"
 #include "runtime/state/launch_log.h"
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -61,7 +62,7 @@ struct LegacyLaunch {
   std::map<size_t, SiteId> narrowArguments; ///< Where each 32-bit one was set, by offset.
 };
 
-/// Only `name`, `image` and `isLibraryKernel` may be read with no lock held, and the layout once
+/// Only `name`, `image`, `isLibraryKernel` and `hasPtx` may be read with no lock held, and the layout once
 /// it is `described`.
 struct Kernel {
   std::string name; ///< Mangled.
@@ -72,7 +73,7 @@ struct Kernel {
 
   bool described = false;
   std::optional<std::vector<ptx::Parameter>> parameters; ///< Older drivers do not tell.
-  bool hasPtx = true;                                    ///< Until it is looked for.
+  std::atomic<bool> hasPtx = true; ///< Until it is looked for.
 
   bool ranInstrumented = false;
   bool ranUnchanged = false; ///< Under --deep.
