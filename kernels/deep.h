@@ -30,6 +30,12 @@ inline int *zeroed() {
   return cells;
 }
 
+inline cudaStream_t newStream() {
+  cudaStream_t stream = nullptr;
+  CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return stream;
+}
+
 // Each makes its accesses on its second thread, which no trace on the host follows.
 
 __global__ void inGlobal(int *cells) {
@@ -56,6 +62,16 @@ __global__ void inLocal() {
     cells[indices[0]] = 7;
     result = cells[indices[1]];
   }
+}
+
+__global__ void writeAt(int *cells) {
+  if (threadIdx.x == 1)
+    cells[indices[0]] = 7;
+}
+
+__global__ void readAt(const int *cells) {
+  if (threadIdx.x == 1)
+    result = cells[indices[1]];
 }
 
 __global__ void throughTable(int *const *table) {

@@ -38,8 +38,13 @@ cuvet_runtime_layer(observe STATIC cuvet_state cuvet_journal cuvet_cuda_headers)
 file(GLOB sources CONFIGURE_DEPENDS intercept/*.cpp)
 add_library(cuvet_runtime SHARED ${sources})
 target_link_libraries(cuvet_runtime PRIVATE cuvet_observe)
+# A sanitizer calls the C library before it can run the code that it has instrumented.
+set_source_files_properties(intercept/exports.cpp intercept/libc.cpp host/loader.cpp
+                            host/segfault.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(cuvet_runtime PROPERTIES OUTPUT_NAME cuvet LINK_DEPENDS ${exports})
-# The program may have another libstdc++, or none. It must share its unwinder, libgcc_s.
-target_link_options(cuvet_runtime PRIVATE -static-libstdc++ LINKER:--version-script=${exports}
-                    LINKER:-z,defs LINKER:-z,now LINKER:--as-needed)
+target_link_options(cuvet_runtime PRIVATE LINKER:--version-script=${exports} LINKER:-z,now
+                    LINKER:--as-needed)
+# The program may have another libstdc++, or none. It must share its unwinder, libgcc_s. A sanitizer
+# leaves its own functions for the program to bring.
+target_link_options(cuvet_runtime PRIVATE "$<$<NOT:$<CONFIG:Sanitize>>:-static-libstdc++;LINKER:-z,defs>")

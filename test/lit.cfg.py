@@ -4,6 +4,7 @@ It needs a finished build, but not CMake, so a build can be tested on another ma
 not and split-file come from the LLVM that built cuvet, or else from PATH.
 """
 
+import ctypes.util
 import json
 import os
 import shutil
@@ -34,11 +35,12 @@ path = os.pathsep.join(
         f"{tests.parent}/.deps/node/bin",
         f"{tests.parent}/.deps/editors/bin",
         config.environment["PATH"],
+        f"{tests.parent}/.deps/cuobjdump/bin",
     ]
 )
 config.environment["PATH"] = path
 config.environment["XDG_CACHE_HOME"] = str(build / "test/cache")
-for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "LIBRARY_PATH"):
+for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "LIBRARY_PATH", "__EGL_VENDOR_LIBRARY_FILENAMES"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -62,7 +64,8 @@ def has_gpu():
     return smi and b"GPU " in subprocess.run([smi, "-L"], capture_output=True, check=False).stdout
 
 
-for program in ("nvcc", "nvim", "actionlint", "pre-commit", "cmake", "dpkg-deb", "micromamba"):
+programs = "nvcc cuobjdump mpirun nvim actionlint pre-commit cmake dpkg-deb micromamba"
+for program in programs.split():
     if shutil.which(program, path=path):
         config.available_features.add(program)
 if (tests.parent / "editors/vscode/node_modules").exists():
@@ -71,3 +74,5 @@ if (tests.parent / ".deps/sarif-schema.json").exists():
     config.available_features.add("sarif-schema")
 if has_gpu():
     config.available_features.add("gpu")
+    if ctypes.util.find_library("EGL"):
+        config.available_features.add("egl")

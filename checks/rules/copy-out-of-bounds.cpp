@@ -1,4 +1,5 @@
 #include "checks/rules.h"
+#include "checks/runtime_rules.h"
 #include "checks/wording.h"
 
 namespace cuvet::rules {
@@ -38,6 +39,16 @@ Verdict copyOutOfBounds(const Transfer &transfer, const Operand &operand) {
     fault.message += cat(", and the buffer has ", *pointer.extent);
   }
   return noteOrigin(fault, pointer);
+}
+
+Verdict copyOutOfBounds(const Transfer &transfer, const Operand &operand, const ArraySpan &span) {
+  if (!span.extent || static_cast<uint64_t>(span.end) <= static_cast<uint64_t>(*span.extent))
+    return std::nullopt;
+  Fault fault = operandFault(Check::CopyOutOfBounds, operand,
+                             cat(describeUse(transfer, operand), " past its end: the call needs ",
+                                 static_cast<uint64_t>(span.end), " ", span.axis,
+                                 ", and the array has ", *span.extent));
+  return noteOrigin(fault, operand.pointer);
 }
 
 } // namespace cuvet::rules

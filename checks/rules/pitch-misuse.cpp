@@ -1,4 +1,5 @@
 #include "checks/rules.h"
+#include "checks/runtime_rules.h"
 #include "checks/source_rules.h"
 #include "checks/wording.h"
 
@@ -12,6 +13,23 @@ Verdict pitchMisuse(const Transfer &transfer, const Operand &operand) {
                                  counted(*operand.pitch, "byte"), ", less than the width of ",
                                  *transfer.width, "; give both in bytes"));
   return noteOrigin(fault, operand.pointer);
+}
+
+Verdict pitchMisuse(const KernelAccess &access, int64_t rowBytes) {
+  const Pointer &pointer = access.pointer;
+  if (!pointer.pitch || !pointer.offset || !access.start)
+    return std::nullopt;
+  const int64_t begin = *pointer.offset + *access.start;
+  if (begin % *pointer.pitch < rowBytes)
+    return std::nullopt;
+  Fault fault{.check = Check::PitchMisuse,
+              .severity = Severity::Warning,
+              .message = cat("kernel '", access.kernel, access.written ? "' writes" : "' reads",
+                             " the padding of ", pointer.name, ": it touches byte ",
+                             begin % *pointer.pitch, " of row ", begin / *pointer.pitch, " (",
+                             access.thread, "); rows have ", counted(rowBytes, "byte"), " and are ",
+                             *pointer.pitch, " apart")};
+  return noteOrigin(fault, pointer).note(access.access, "the access is here");
 }
 
 Verdict pitchMisuse(const PitchUse &use) {

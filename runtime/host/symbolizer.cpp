@@ -10,21 +10,24 @@
 namespace cuvet::runtime {
 namespace {
 
+std::mutex mutex;
+backtrace_state *state = nullptr;
+constinit std::optional<MemoryMap> known;
+
 void ignoreError(void *, const char *, int) {}
 
 /// libbacktrace knows only the files that were loaded when its state was made, and cannot free a
 /// state. So a new one is made only on meeting a file that the last one may not know.
-backtrace_state *stateFor(const LoadedFile &file, uint64_t address) {
-  static std::mutex mutex;
-  static backtrace_state *state = nullptr;
-  static std::optional<MemoryMap> &known = *new std::optional<MemoryMap>;
+/// One thread at a time uses it, or each would read the same debug information into a copy of its
+/// own.
+template <class Use> void withState(const LoadedFile &file, uint64_t address, Use use) {
   const std::scoped_lock lock(mutex);
   const Mapping *mapping = known ? known->find(address) : nullptr;
   if (!mapping || (!file.writable && mapping->name.empty())) {
     known.emplace();
-    state = backtrace_create_state("/proc/self/exe", 1, ignoreError, nullptr);
+    state = backtrace_create_state("/proc/self/exe", 0, ignoreError, nullptr);
   }
-  return state;
+  use();
 }
 
 } // namespace
@@ -34,13 +37,15 @@ std::optional<Variable> variableAt(uint64_t address) {
   if (!file)
     return std::nullopt;
   std::optional<Variable> variable;
-  backtrace_syminfo(
-      stateFor(*file, address), address,
-      [](void *data, uintptr_t, const char *name, uintptr_t base, uintptr_t bytes) {
-        if (name)
-          *static_cast<std::optional<Variable> *>(data) = {name, base, bytes};
-      },
-      ignoreError, &variable);
+  withState(*file, address, [&] {
+    backtrace_syminfo(
+        state, address,
+        [](void *data, uintptr_t, const char *name, uintptr_t base, uintptr_t bytes) {
+          if (name)
+            *static_cast<std::optional<Variable> *>(data) = {name, base, bytes};
+        },
+        ignoreError, &variable);
+  });
   return variable;
 }
 
@@ -51,17 +56,19 @@ std::vector<Frame> symbolize(std::span<const uint64_t> returnAddresses) {
     const std::optional<LoadedFile> file = loadedFileAt(call);
     std::vector<Frame> inlined;
     if (file)
-      backtrace_pcinfo(
-          stateFor(*file, call), call,
-          [](void *data, uintptr_t, const char *source, int line, const char *function) {
-            static_cast<std::vector<Frame> *>(data)->push_back(
-                {.function = function ? demangle(function) : "",
-                 .location = {.file =
-                                  std::filesystem::path(source ? source : "").lexically_normal(),
-                              .line = static_cast<uint32_t>(line)}});
-            return 0;
-          },
-          ignoreError, &inlined);
+      withState(*file, call, [&] {
+        backtrace_pcinfo(
+            state, call,
+            [](void *data, uintptr_t, const char *source, int line, const char *function) {
+              static_cast<std::vector<Frame> *>(data)->push_back(
+                  {.function = function ? demangle(function) : "",
+                   .location = {.file =
+                                    std::filesystem::path(source ? source : "").lexically_normal(),
+                                .line = static_cast<uint32_t>(line)}});
+              return 0;
+            },
+            ignoreError, &inlined);
+      });
     if (inlined.empty())
       inlined.emplace_back();
     if (const std::optional<Variable> symbol =

@@ -2,6 +2,7 @@
 
 #include "runtime/host/process.h"
 
+#include <atomic>
 #include <dlfcn.h>
 #include <filesystem>
 
@@ -20,8 +21,14 @@ Backtrace loadUnwinder() {
   return library ? reinterpret_cast<Backtrace>(dlsym(library, "unw_backtrace")) : nullptr;
 }
 
+// No guard of a static's, for which a thread inside the loader could wait on one that needs it.
 Backtrace unwinder() {
-  static const Backtrace backtrace = loadUnwinder();
+  static constinit std::atomic<Backtrace> backtrace = nullptr;
+  static constinit std::atomic<bool> tried = false;
+  if (!tried.load(std::memory_order_acquire)) {
+    backtrace = loadUnwinder();
+    tried = true;
+  }
   return backtrace;
 }
 

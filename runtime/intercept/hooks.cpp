@@ -2,12 +2,15 @@
 
 #include "checks/rules.h"
 #include "runtime/intercept/cupti.h"
+#include "runtime/intercept/unknown.h"
+#include "runtime/observe/conflicts.h"
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/graphs.h"
 #include "runtime/observe/guards.h"
 #include "runtime/observe/launches.h"
 #include "runtime/observe/mailbox.h"
+#include "runtime/observe/mappings.h"
 #include "runtime/observe/memory.h"
 #include "runtime/observe/modules.h"
 #include "runtime/observe/ordering.h"
@@ -21,9 +24,6 @@
 
 namespace cuvet::runtime {
 namespace {
-
-/// From this version on, a name may stand for a function of another signature.
-constexpr int kFirstUnknownVersion = 14000;
 
 Status onInit(Call &call);
 Status onGetProcAddress(Call &call);
@@ -81,6 +81,7 @@ Status dispatch(const Binding &binding, const Words &words, double fraction) {
     checkHandles(call);
     status = binding.hook->handler(call);
     readMailboxes();
+    settleSuspicions();
     if (*status != CUDA_SUCCESS)
       explainStatus(call, *status);
   });
@@ -129,10 +130,20 @@ Status onInit(Call &call) {
   const Status status = call.forward();
   if (status != CUDA_SUCCESS)
     return status;
-  LockedState().tally().attached = 1;
+  session().reporter.tally().attached.set(1);
   if (!call.target.byName)
     attachCupti();
   return status;
+}
+
+/// Whether the lookup has found another function than it would under the newest version known.
+bool isUnknown(const Call &call) {
+  void *known = nullptr;
+  CUdriverProcAddressQueryResult result{};
+  call.target.invoke(
+      {call.words[0], addressOf(&known), kNewestKnownVersion, call.words[3], addressOf(&result)},
+      0);
+  return known != *call.pointer<void *>(1);
 }
 
 Status onGetProcAddress(Call &call) {
@@ -148,8 +159,8 @@ Status onGetProcAddress(Call &call) {
     if (hook.since <= version && hook.symbol.starts_with(name) && plainName(hook.symbol) == name &&
         (perThread || !hook.perThreadStream()))
       chosen = &hook;
-  if (chosen && version >= kFirstUnknownVersion)
-    session().reporter.gap("calls of a CUDA version after 13 were passed on unchecked");
+  if (version > kNewestKnownVersion && isUnknown(call))
+    *found = wrapUnknown(name, *found, chosen != nullptr);
   else if (chosen)
     *found = wrap(*chosen, *found, false);
   return status;

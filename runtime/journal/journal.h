@@ -15,21 +15,36 @@
 
 namespace cuvet::runtime {
 
+/// Any thread may read or change one, with no lock.
+class Count {
+public:
+  operator uint64_t() const { return __atomic_load_n(&value, __ATOMIC_RELAXED); }
+  void set(uint64_t number) { __atomic_store_n(&value, number, __ATOMIC_RELAXED); }
+  void operator++() { *this += 1; }
+  void operator+=(uint64_t more) {
+    if (more != 0)
+      __atomic_fetch_add(&value, more, __ATOMIC_RELAXED);
+  }
+
+private:
+  uint64_t value = 0;
+};
+
 struct Tally {
   static constexpr size_t kMaxFindings = 1000;
 
-  uint64_t attached = 0; ///< One once the driver has started.
-  uint64_t allocations = 0;
-  uint64_t transfers = 0;
-  uint64_t launches = 0;
-  uint64_t launchesWithoutPtx = 0;
-  uint64_t instrumentedKernels = 0;
-  uint64_t unchangedKernels = 0;  ///< That --deep ran with no checks inside, at least once.
-  uint64_t kernelsWithoutPtx = 0; ///< Of those.
-  uint64_t compileMicroseconds = 0;
-  uint64_t suppressed = 0;
-  uint64_t skipped = 0;                             ///< Calls that the runtime failed to check.
-  std::array<uint64_t, kMaxFindings> occurrences{}; ///< Of each finding, in the order written.
+  Count attached; ///< One once the driver has started.
+  Count allocations;
+  Count transfers;
+  Count launches;
+  Count launchesWithoutPtx;
+  Count instrumentedKernels;
+  Count unchangedKernels;  ///< That --deep ran with no checks inside, at least once.
+  Count kernelsWithoutPtx; ///< Of those.
+  Count compileMicroseconds;
+  Count suppressed;
+  Count skipped;                                 ///< Calls that the runtime failed to check.
+  std::array<Count, kMaxFindings> occurrences{}; ///< Of each finding, in the order written.
 };
 
 /// All that one process has to tell.

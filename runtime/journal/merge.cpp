@@ -58,21 +58,22 @@ std::string coverageOf(const Tally &total) {
                          counted(total.transfers, "copy or fill", "copies and fills"), " and ",
                          counted(total.launches, "launch", "launches"));
   if (total.attached > 1)
-    text += cat(" in ", total.attached, " processes");
+    text += cat(" in ", uint64_t{total.attached}, " processes");
   if (total.launchesWithoutPtx != 0)
     text += cat("; ", counted(total.launchesWithoutPtx, "launch", "launches"),
                 " had no usable PTX, so only a fault would show a bad argument");
   if (total.instrumentedKernels + total.unchangedKernels != 0)
-    text += cat("; ", counted(total.instrumentedKernels, "kernel", "kernels"), " instrumented in ",
-                total.compileMicroseconds / 1000, " ms, ", total.unchangedKernels, " not");
+    text +=
+        cat("; ", counted(total.instrumentedKernels, "kernel", "kernels"), " instrumented in ",
+            total.compileMicroseconds / 1000, " ms, ", uint64_t{total.unchangedKernels}, " not");
   if (total.skipped != 0)
     text += cat("; ", counted(total.skipped, "call", "calls"), " could not be checked");
   if (total.suppressed != 0)
-    text += cat("; ", total.suppressed, " suppressed");
+    text += cat("; ", uint64_t{total.suppressed}, " suppressed");
   return text;
 }
 
-constexpr std::pair<const char *, uint64_t Tally::*> kCounts[] = {
+constexpr std::pair<const char *, Count Tally::*> kCounts[] = {
     {"processes", &Tally::attached},
     {"allocations", &Tally::allocations},
     {"transfers", &Tally::transfers},

@@ -2,8 +2,8 @@
 
 #include "checks/wording.h"
 #include "runtime/observe/driver.h"
-#include "runtime/observe/guards.h"
 #include "runtime/observe/mailbox.h"
+#include "runtime/observe/own.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/shadow.h"
 
@@ -36,7 +36,7 @@ std::string compile(const Clone &clone, bool capped, CUmodule &module) {
   const auto start = std::chrono::steady_clock::now();
   const CUresult status = DRIVER(cuModuleLoadDataEx)(&module, clone.code.text.c_str(),
                                                      options.size(), options.data(), values.data());
-  LockedState().tally().compileMicroseconds +=
+  session().reporter.tally().compileMicroseconds +=
       (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
   if (status == CUDA_SUCCESS)
     return {};
@@ -59,7 +59,7 @@ bool link(Clone &clone, CUmodule module, const Context &context) {
   table[ptx::MailboxSlot] = openMailbox(context.handle);
   table[ptx::ShadowSlot] = clone.code.usesShadow ? openShadow(context.handle) : 1;
   table[ptx::ModuleSlot] = clone.id;
-  table[ptx::SpareSlot] = find(module, ptx::kSpareName) + ptx::Group::kReach;
+  table[ptx::SpareSlot] = clone.spare = find(module, ptx::kSpareName) + ptx::Group::kReach;
   for (const std::string &name : clone.code.variables)
     table.push_back(find(original, name));
   for (const std::string &name : clone.code.constants) {
@@ -68,7 +68,7 @@ bool link(Clone &clone, CUmodule module, const Context &context) {
     constant.copy = find(module, name, &constant.bytes);
   }
   const Address place = find(module, ptx::kTableName);
-  CUstream stream = guardStream(context.handle);
+  CUstream stream = ownStream(context.handle);
   CUfunction function = nullptr;
   found =
       found && std::ranges::count(table, 0) == 0 &&
@@ -80,14 +80,19 @@ bool link(Clone &clone, CUmodule module, const Context &context) {
   return found;
 }
 
-/// Gives the reason why it could not, or an empty string.
-std::string build(Clone &clone, const CloneKey &key, const Context &context) {
-  const Kernel &kernel = *key.kernel;
+std::variant<ptx::Instrumented, std::string>
+instrument(const Kernel &kernel, const ptx::Variant &variant, const Context &context) {
   const ptx::Outline *outline =
       kernel.image ? kernel.image->outline(context.architecture) : nullptr;
   if (!outline)
     return std::string(kNoPtx);
-  auto code = ptx::instrument(*outline, kernel.name, kernel.parameters.value(), key.lenient);
+  return ptx::instrument(*outline, kernel.name, kernel.parameters.value(), variant);
+}
+
+/// Gives the reason why it could not, or an empty string.
+std::string build(Clone &clone, const CloneKey &key, const Context &context) {
+  const Kernel &kernel = *key.kernel;
+  auto code = instrument(kernel, key.variant, context);
   if (const auto *reason = std::get_if<std::string>(&code))
     return *reason;
   clone.code = std::get<ptx::Instrumented>(std::move(code));
@@ -108,6 +113,19 @@ std::string build(Clone &clone, const CloneKey &key, const Context &context) {
 
 } // namespace
 
+std::shared_ptr<const ptx::Footprint> footprintOf(const std::shared_ptr<Kernel> &kernel,
+                                                  const Context &context) {
+  if (const LockedState state; state->deep[context.handle].footprints.contains(kernel))
+    return state->deep[context.handle].footprints[kernel];
+  const auto code = instrument(*kernel, {}, context);
+  std::shared_ptr<const ptx::Footprint> footprint;
+  if (const auto *reason = std::get_if<std::string>(&code))
+    noteUnchanged(*kernel, *reason);
+  else
+    footprint = std::make_shared<ptx::Footprint>(std::get<ptx::Instrumented>(code).footprint);
+  return LockedState()->deep[context.handle].footprints[kernel] = footprint;
+}
+
 std::shared_ptr<const Clone> cloneOf(const CloneKey &key, const Context &context) {
   static constinit std::atomic<uint32_t> ids = 0;
   if (const LockedState state; state->deep[context.handle].clones.contains(key))
@@ -122,6 +140,11 @@ std::shared_ptr<const Clone> cloneOf(const CloneKey &key, const Context &context
     clone.reset();
   }
   return LockedState()->deep[context.handle].clones.try_emplace(key, clone).first->second;
+}
+
+void noteInstrumented(Kernel &kernel) {
+  const LockedState state;
+  state.tally().instrumentedKernels += !std::exchange(kernel.ranInstrumented, true);
 }
 
 void noteUnchanged(Kernel &kernel, std::string_view reason) {

@@ -8,9 +8,12 @@
 
 namespace cuvet::runtime {
 
-/// Null where there can be none, which is then told to the user.
+// Both give null where there can be no copy, which is then told to the user.
+std::shared_ptr<const ptx::Footprint> footprintOf(const std::shared_ptr<Kernel> &kernel,
+                                                  const Context &context);
 std::shared_ptr<const Clone> cloneOf(const CloneKey &key, const Context &context);
 
+void noteInstrumented(Kernel &kernel);
 /// Counts and names a kernel that runs with no checks inside, the first time that it does.
 void noteUnchanged(Kernel &kernel, std::string_view reason);
 

@@ -1,7 +1,8 @@
 // Finds reads of device buffers that nothing has written, for --deep.
 //
-// A buffer counts as written once any byte of it may have been, so padding and a partly filled
-// buffer are never reported. Work whose writes cannot be seen may have written every buffer.
+// All between the first and the last byte that was copied in counts as written, and all of a buffer
+// that a kernel may write. A download is reported only if it has no written byte, so padding and a
+// partly filled buffer are not. Work whose writes cannot be seen may have written every buffer.
 #pragma once
 
 #include "runtime/observe/call.h"

@@ -3,51 +3,15 @@
 #include "runtime/observe/clones.h"
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
-#include "runtime/observe/kernel_arguments.h"
+#include "runtime/observe/recordings.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/shadow.h"
 #include "runtime/observe/waits.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace cuvet::runtime {
 namespace {
-
-struct Bounds {
-  Address start = 0;
-  uint64_t bytes = UINT64_MAX;
-  bool doubtful = false;
-};
-
-Bounds boundsOf(State &state, Address pointer) {
-  const Allocation *allocation = state.memory.find(pointer);
-  if (!allocation || !allocation->factsAt(pointer).extent ||
-      (allocation->life == Life::Freed && !allocation->quarantined))
-    return {};
-  // Where buffers touch, the start of one is also the end of another, or a third less its length.
-  const bool touches = state.memory.find(allocation->base - 1) ||
-                       state.memory.find(allocation->base + allocation->bytes);
-  return {allocation->base, allocation->quarantined ? 0 : allocation->bytes,
-          pointer != allocation->base || touches};
-}
-
-/// The words of the extra parameter, and which pointers are in doubt.
-std::vector<uint64_t> windowsOf(const Clone &clone, CheckedLaunch &checked) {
-  std::vector<uint64_t> words(ptx::kWordsBeforeWindows);
-  const LockedState state;
-  for (const ptx::Window &window : clone.code.windows) {
-    Address pointer = 0;
-    if (window.argumentOffset + sizeof pointer <= checked.launch.arguments.size())
-      std::memcpy(&pointer, &checked.launch.arguments[window.argumentOffset], sizeof pointer);
-    const Bounds bounds = boundsOf(*state, pointer);
-    words.push_back(bounds.start);
-    words.push_back(bounds.bytes < window.bytes ? 0 : bounds.bytes - window.bytes + 1);
-    if (bounds.doubtful)
-      checked.doubtful.push_back(window.argumentOffset);
-  }
-  return words;
-}
 
 /// What the program has set on its kernel, the copy needs too.
 void copyAttributes(const Clone &clone) {
@@ -107,55 +71,71 @@ std::shared_ptr<const Clone> withEnoughRoom(const std::shared_ptr<const Clone> &
 
 } // namespace
 
-std::shared_ptr<const Clone> launchClone(Call &call, LaunchSlots slots, const LaunchRecord &launch,
-                                         Handle stream) {
-  const Context context = currentContext();
-  CloneKey key{launch.kernel};
-  CheckedLaunch checked{.clone = cloneOf(key, context), .launch = launch};
-  if (!checked.clone)
-    return nullptr;
-  std::vector<uint64_t> windows = windowsOf(*checked.clone, checked);
-  key.lenient = !checked.doubtful.empty();
+std::vector<void *> PreparedLaunch::arguments() {
+  std::vector<void *> array;
+  for (const ptx::Parameter &parameter : checked.launch.kernel->parameters.value())
+    array.push_back(checked.launch.arguments.data() + parameter.offset);
+  array.push_back(words.data());
+  return array;
+}
+
+std::optional<PreparedLaunch> prepareClone(const LaunchRecord &launch, const ArgumentBounds &bounds,
+                                           const ptx::Variant &variant, const Context &context) {
+  const CloneKey key{launch.kernel, variant};
   std::shared_ptr<const Clone> clone = cloneOf(key, context);
   clone = clone ? withEnoughRoom(clone, key, launch.shape, context) : nullptr;
   if (!clone)
-    return nullptr;
-
+    return std::nullopt;
   checkAtExit();
+  PreparedLaunch prepared{{.clone = clone, .launch = launch}, wordsFor(*clone, bounds)};
+  for (const auto &[offset, buffer] : bounds)
+    if (buffer.doubtful)
+      prepared.checked.doubtful.push_back(offset);
+  const LockedState state;
+  prepared.checked.serial = prepared.words.front() = ++state->deep[context.handle].serials;
+  prepared.checked.launch.number = state->launches.count();
+  return prepared;
+}
+
+LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &launch,
+                          Handle stream) {
+  const Context context = currentContext();
+  const std::shared_ptr<const ptx::Footprint> footprint = footprintOf(launch.kernel, context);
+  if (!footprint)
+    return {};
+  const ArgumentBounds bounds = findBounds(launch, *footprint);
+  ptx::Variant variant = variantFor(bounds);
+  variant.records = !footprint->signals && isWorthRecording(launch, bounds, stream);
+  std::optional<PreparedLaunch> prepared = prepareClone(launch, bounds, variant, context);
+  if (!prepared)
+    return {};
+
+  const std::shared_ptr<const Clone> clone = prepared->checked.clone;
   if (clone->code.usesShadow)
     updateShadow(context.handle, stream);
   for (const Clone::Constant &constant : clone->constants)
     if (DRIVER(cuMemcpyDtoDAsync)(constant.copy, constant.original, constant.bytes,
                                   at<CUstream_st>(stream)) != CUDA_SUCCESS) {
       noteUnchanged(*launch.kernel, "its constants could not be copied");
-      return nullptr;
+      return {};
     }
-  {
-    const LockedState state;
-    DeepContext &deep = state->deep[context.handle];
-    checked.clone = clone;
-    checked.serial = windows.front() = ++deep.serials;
-    checked.launch.number = state->launches.count();
-    if (deep.launches.size() == DeepContext::kRememberedLaunches)
-      deep.launches.pop_front();
-    deep.launches.push_back(std::move(checked));
-  }
+  const std::shared_ptr<Recording> recording =
+      variant.records ? startRecording(clone, bounds, prepared->words, stream) : nullptr;
+  LockedState()->deep[context.handle].remember(prepared->checked);
 
-  std::vector<const void *> array;
-  for (const ptx::Parameter &parameter : launch.kernel->parameters.value())
-    array.push_back(launch.arguments.data() + parameter.offset);
-  array.push_back(windows.data());
+  const std::vector<void *> array = prepared->arguments();
   const Words given = call.words;
   call.words[slots.function] = clone->function;
   call.words[slots.arguments] = addressOf(array.data());
   call.words[slots.arguments + 1] = 0;
   const Status status = call.forward();
   call.words = given;
+  if (recording)
+    endRecording(recording, stream);
   if (status != CUDA_SUCCESS && !isSticky(status))
-    return nullptr;
-  const LockedState state;
-  state.tally().instrumentedKernels += !std::exchange(launch.kernel->ranInstrumented, true);
-  return clone;
+    return {};
+  noteInstrumented(*launch.kernel);
+  return {clone, recording};
 }
 
 void markCloneExplained(const LaunchRecord &launch) {

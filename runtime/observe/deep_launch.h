@@ -1,14 +1,23 @@
 // Launches the instrumented copy of a kernel in place of the original, for --deep.
-//
-// The copy is told the bounds of each pointer argument's buffer. A pointer into the middle of a
-// buffer may be another buffer's, moved; so such a launch has its bad accesses noted but not
-// stopped.
 #pragma once
 
+#include "runtime/observe/bounds.h"
 #include "runtime/observe/call.h"
-#include "runtime/state/state.h"
 
 namespace cuvet::runtime {
+
+/// A launch of a copy, ready for the driver.
+struct PreparedLaunch {
+  CheckedLaunch checked;
+  std::vector<uint64_t> words; ///< The extra parameter.
+
+  /// The address of each argument.
+  std::vector<void *> arguments();
+};
+
+/// Nothing where the kernel must run unchanged, which is then told to the user.
+std::optional<PreparedLaunch> prepareClone(const LaunchRecord &launch, const ArgumentBounds &bounds,
+                                           const ptx::Variant &variant, const Context &context);
 
 /// Which of a launch's words are its function and its argument array. `extra` follows the array.
 struct LaunchSlots {
@@ -16,9 +25,13 @@ struct LaunchSlots {
   size_t arguments = 0;
 };
 
+struct LaunchedClone {
+  std::shared_ptr<const Clone> clone;
+  std::shared_ptr<Recording> recording;
+};
+
 /// Gives the copy if the driver has taken its launch. If not, the call is as it was.
-std::shared_ptr<const Clone> launchClone(Call &call, LaunchSlots slots, const LaunchRecord &launch,
-                                         Handle stream);
+LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &launch, Handle stream);
 
 /// The launch has had a finding before its checks ran, which they may repeat.
 void markCloneExplained(const LaunchRecord &launch);

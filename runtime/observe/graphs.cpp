@@ -1,6 +1,7 @@
 #include "runtime/observe/graphs.h"
 
 #include "runtime/observe/clones.h"
+#include "runtime/observe/deep_graphs.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/launches.h"
@@ -9,27 +10,45 @@
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
 
+#include <bit>
+#include <cstring>
+
 namespace cuvet::runtime {
 namespace {
 
-void readKernelNode(CUgraphNode node, Graph &graph) {
-  CUDA_KERNEL_NODE_PARAMS given{};
-  if (DRIVER(cuGraphKernelNodeGetParams)(node, &given) != CUDA_SUCCESS)
-    return;
-  LaunchRecord launch{.kernel =
-                          kernelOf(given.kern ? addressOf(given.kern) : addressOf(given.func)),
-                      .shape = {{given.gridDimX, given.gridDimY, given.gridDimZ},
-                                {given.blockDimX, given.blockDimY, given.blockDimZ},
-                                given.sharedMemBytes}};
-  if (!launch.kernel)
-    return;
+/// Taking part in the checks of ordering costs as much for each node as for a launch of its own.
+constexpr size_t kMostOrderedNodes = 64;
+constexpr uint64_t kOrderedRounds = 4;
+
+/// With no kernel if it is not known.
+LaunchRecord launchOf(const CUDA_KERNEL_NODE_PARAMS &given, CUgraphNode node) {
+  LaunchRecord launch{
+      .kernel = kernelOf(given.kern && !given.func ? addressOf(given.kern) : addressOf(given.func)),
+      .shape = {{given.gridDimX, given.gridDimY, given.gridDimZ},
+                {given.blockDimX, given.blockDimY, given.blockDimZ},
+                given.sharedMemBytes}};
   CUkernelNodeAttrValue attribute{};
   DRIVER(cuGraphKernelNodeGetAttribute)(node, CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE,
                                         &attribute);
-  if (attribute.deviceUpdatableKernelNode.deviceUpdatable == 0)
+  if (launch.kernel && attribute.deviceUpdatableKernelNode.deviceUpdatable == 0)
     copyArguments({given.kernelParams, given.extra}, launch);
-  if (session().options.deep)
-    noteUnchanged(*launch.kernel, "the kernels of a graph are not instrumented");
+  return launch;
+}
+
+/// Only --deep gives `executable`, whose node is then instrumented.
+void readKernelNode(CUgraphNode node, Graph &graph, Handle executable) {
+  CUDA_KERNEL_NODE_PARAMS given{};
+  if (DRIVER(cuGraphKernelNodeGetParams)(node, &given) != CUDA_SUCCESS)
+    return;
+  // The driver gives both, and cudart has looked the kernel up.
+  given.func = given.kern ? nullptr : given.func;
+  LaunchRecord launch = launchOf(given, node);
+  if (!launch.kernel)
+    return;
+  if (executable != 0 && (!given.ctx || addressOf(given.ctx) == currentContextHandle()))
+    instrumentNode(executable, node, launch);
+  else if (executable != 0)
+    noteUnchanged(*launch.kernel, "its graph was instantiated in another context");
   graph.launches.push_back(std::move(launch));
 }
 
@@ -51,7 +70,7 @@ void forgetNodeMemory(CUgraphNode node, bool allocates) {
     LockedState()->memory.forget(memory.dptr, memory.bytesize);
 }
 
-void readGraph(CUgraph source, Graph &graph) {
+void readGraph(CUgraph source, Graph &graph, Handle executable) {
   size_t count = 0;
   DRIVER(cuGraphGetNodes)(source, nullptr, &count);
   std::vector<CUgraphNode> nodes(count);
@@ -67,7 +86,7 @@ void readGraph(CUgraph source, Graph &graph) {
     CUDA_MEMCPY3D copy{};
     CUgraph child = nullptr;
     if (type == CU_GRAPH_NODE_TYPE_KERNEL)
-      readKernelNode(node, graph);
+      readKernelNode(node, graph, executable);
     else if (type == CU_GRAPH_NODE_TYPE_MEMSET)
       readFillNode(node, graph);
     else if (type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE)
@@ -77,8 +96,39 @@ void readGraph(CUgraph source, Graph &graph) {
       graph.movements.push_back(movementOf(copy));
     else if (type == CU_GRAPH_NODE_TYPE_GRAPH &&
              DRIVER(cuGraphChildGraphNodeGetGraph)(node, &child) == CUDA_SUCCESS)
-      readGraph(child, graph);
+      readGraph(child, graph, executable);
+    else if (type == CU_GRAPH_NODE_TYPE_CONDITIONAL)
+      session().reporter.gap("the work inside a graph's conditional nodes was not checked");
   }
+}
+
+/// From now on only the graph's kernels are known, and not their arguments.
+void forgetArguments(Handle executable) {
+  const LockedState state;
+  const auto found = state->graphs.find(executable);
+  if (found == state->graphs.end() || std::exchange(found->second.updated, true))
+    return;
+  std::shared_ptr<const Graph> &graph = found->second.graph;
+  auto kernels = std::make_shared<Graph>(Graph{.orders = graph->orders});
+  for (const LaunchRecord &node : graph->launches)
+    kernels->launches.push_back({.kernel = node.kernel, .shape = node.shape});
+  graph = std::move(kernels);
+}
+
+/// The program has given a node of an executable graph these parameters.
+void reinstrument(const Call &call, const CUDA_KERNEL_NODE_PARAMS &given) {
+  CUgraphNode node = call.pointer<CUgraphNode_st>(1);
+  if (const LaunchRecord launch = launchOf(given, node);
+      launch.kernel && LockedState()->graphs.contains(call.words[0]))
+    instrumentNode(call.words[0], node, launch);
+}
+
+/// Nodes count as work of the graph's stream, so those of one graph are taken to be ordered.
+void orderNodes(Call &call, const LaunchRecord &launch, Handle stream) {
+  for (const LaunchRecord &node : launch.graph->launches)
+    orderLaunch(call, asLaunched(node, launch), stream);
+  for (const Movement &movement : launch.graph->movements)
+    orderCopies(call, {&movement, 1}, stream);
 }
 
 } // namespace
@@ -102,58 +152,95 @@ Status onInstantiate(Call &call) {
   const Status status = call.forward();
   if (status != CUDA_SUCCESS)
     return status;
+  const Handle executable = *call.pointer<Handle>(0);
+  LockedState()->graphs[executable] = {std::make_shared<Graph>()};
   auto graph = std::make_shared<Graph>();
-  readGraph(call.pointer<CUgraph_st>(1), *graph);
-  const Handle handle = *call.pointer<Handle>(0);
-  LockedState()->graphs[handle] = {std::move(graph)};
+  readGraph(call.pointer<CUgraph_st>(1), *graph, session().options.deep ? executable : 0);
+  LockedState()->graphs[executable].graph = std::move(graph);
   return status;
 }
 
-Status onGraphUpdate(Call &call) {
-  if (const LockedState state; state->graphs.contains(call.words[0])) {
-    GraphInstance &instance = state->graphs[call.words[0]];
-    if (!std::exchange(instance.updated, true)) {
-      auto kernels = std::make_shared<Graph>(Graph{.orders = instance.graph->orders});
-      for (const LaunchRecord &node : instance.graph->launches)
-        kernels->launches.push_back({.kernel = node.kernel, .shape = node.shape});
-      instance.graph = std::move(kernels);
-    }
-  }
+Status onNodeUpdate(Call &call) {
+  forgetArguments(call.words[0]);
   return call.forward();
 }
 
-Status onGraphLaunch(Call &call) {
-  const Handle stream = call.resolveStream(call.words[1]);
-  std::shared_ptr<const Graph> graph;
-  if (const LockedState state; state->graphs.contains(call.words[0]))
-    graph = state->graphs[call.words[0]].graph;
-  orderGraph(graph.get(), stream);
-  const Status status = call.forward();
-  if (status != CUDA_SUCCESS || isCapturing(stream))
+Status onGraphUpdate(Call &call) {
+  const Status status = onNodeUpdate(call);
+  if (status == CUDA_SUCCESS && session().options.deep)
+    retireNodes(call.words[0], "its graph was updated from another graph");
+  return status;
+}
+
+Status onKernelNodeUpdate(Call &call) {
+  const Status status = onNodeUpdate(call);
+  if (status != CUDA_SUCCESS || !session().options.deep)
     return status;
+  // Each form of the struct starts as the one before it.
+  CUDA_KERNEL_NODE_PARAMS given{};
+  std::memcpy(&given, call.pointer<void>(2),
+              call.target.since < 12000 ? sizeof(CUDA_KERNEL_NODE_PARAMS_v1) : sizeof given);
+  reinstrument(call, given);
+  return status;
+}
+
+Status onAnyNodeUpdate(Call &call) {
+  const auto *node = call.pointer<const CUgraphNodeParams>(2);
+  if (node && node->type == CU_GRAPH_NODE_TYPE_GRAPH)
+    return onGraphUpdate(call);
+  const Status status = onNodeUpdate(call);
+  if (status == CUDA_SUCCESS && session().options.deep && node &&
+      node->type == CU_GRAPH_NODE_TYPE_KERNEL)
+    reinstrument(call, std::bit_cast<CUDA_KERNEL_NODE_PARAMS>(node->kernel));
+  return status;
+}
+
+Status onGraphLaunch(Call &call) {
+  const Handle executable = call.words[0];
+  const Handle stream = call.resolveStream(call.words[1]);
   LaunchRecord launch{
       .site = call.site(), .context = currentContextHandle(), .stream = streamKey(stream)};
+  if (const LockedState state; state->graphs.contains(executable))
+    launch.graph = state->graphs[executable].graph;
+  if (!launch.graph || launch.graph->orders)
+    hideOrder("a graph has events, callbacks or semaphores");
+  const bool captured = isCapturing(stream);
+  if (session().options.deep && !captured)
+    prepareNodes(executable, launch, stream);
+  const Status status = call.forward();
+  if (status != CUDA_SUCCESS || captured)
+    return status;
+  orderStep(stream);
+
+  bool checks = false;
+  bool orders = false;
   {
     const LockedState state;
-    const auto found = state->graphs.find(call.words[0]);
-    if (found != state->graphs.end())
-      launch.graph = found->second.graph;
     state->launches.add(launch);
     ++state.tally().launches;
     ++state->unseenWork;
-    if (!launch.graph || found->second.updated ||
-        std::exchange(found->second.releasesWhenChecked, state->releases) == state->releases)
+    const auto found = state->graphs.find(executable);
+    if (!launch.graph || found == state->graphs.end() || found->second.updated)
       return status;
+    GraphInstance &instance = found->second;
+    checks = std::exchange(instance.releasesWhenChecked, state->releases) != state->releases;
+    orders = instance.launches++ < kOrderedRounds &&
+             launch.graph->launches.size() + launch.graph->movements.size() <= kMostOrderedNodes;
   }
-  for (const LaunchRecord &node : launch.graph->launches)
-    if (node.arguments.size() == node.kernel->parameterBytes())
-      checkNode(call, asLaunched(node, launch));
-  for (const Movement &movement : launch.graph->movements)
-    checkMovement(call, movement);
+  if (checks) {
+    for (const LaunchRecord &node : launch.graph->launches)
+      if (node.arguments.size() == node.kernel->parameterBytes())
+        launch.explained |= checkNode(call, asLaunched(node, launch));
+    for (const Movement &movement : launch.graph->movements)
+      checkMovement(call, movement);
+  }
+  if (orders && !launch.explained)
+    orderNodes(call, launch, stream);
   return status;
 }
 
 Status onGraphDestroy(Call &call) {
+  retireNodes(call.words[0]);
   LockedState()->graphs.erase(call.words[0]);
   return call.forward();
 }

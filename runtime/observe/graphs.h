@@ -11,8 +11,16 @@ namespace cuvet::runtime {
 Status onBeginCapture(Call &call);
 Status onEndCapture(Call &call);
 Status onInstantiate(Call &call);
-/// Changes an executable graph, whose arguments are then no longer known.
+
+// These change an executable graph, whose arguments are then no longer known.
+/// Replaces all of it, or a child graph.
 Status onGraphUpdate(Call &call);
+Status onKernelNodeUpdate(Call &call);
+/// Of a node that is no kernel.
+Status onNodeUpdate(Call &call);
+/// Its struct says what the node is.
+Status onAnyNodeUpdate(Call &call);
+
 Status onGraphLaunch(Call &call);
 Status onGraphDestroy(Call &call);
 

@@ -1,18 +1,14 @@
 #include "runtime/observe/guards.h"
 
-#include "checks/rules.h"
 #include "runtime/observe/driver.h"
-#include "runtime/observe/inspector.h"
-#include "runtime/observe/mailbox.h"
+#include "runtime/observe/own.h"
+#include "runtime/observe/recordings.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
-
-#include <algorithm>
+#include "runtime/observe/zone_reads.h"
 
 namespace cuvet::runtime {
 namespace {
-
-constexpr unsigned char kPattern = 0xcb;
 
 uint32_t grantRedZone(Call &call, const Allocation &allocation) {
   if (call.target.name != "cuMemAlloc" || allocation.context == 0 || session().options.noGuards ||
@@ -50,42 +46,13 @@ bool drainQuarantine() {
   if (session().captures != 0)
     return false;
   const std::vector<Address> blocks = LockedState()->quarantine.drain();
-  return giveBack(blocks);
+  const bool hadMaps = releaseMaps();
+  return giveBack(blocks) || hadMaps;
 }
 
 Status forwardWithRoom(Call &call) {
   const Status status = call.forward();
   return status == CUDA_ERROR_OUT_OF_MEMORY && drainQuarantine() ? call.forward() : status;
-}
-
-void checkRedZone(const Allocation &allocation) {
-  // Only a kernel that was given the allocation can be named.
-  readMailboxes();
-  const std::optional<Allocation> now = allocationAt(allocation.base);
-  if (!allocation.lastKernel || !now || now->overrunReported)
-    return;
-  std::vector<unsigned char> zone(allocation.redZoneBytes);
-  CUstream stream = guardStream(allocation.context);
-  if (DRIVER(cuMemcpyDtoHAsync)(zone.data(), allocation.base + allocation.bytes, zone.size(),
-                                stream) != CUDA_SUCCESS ||
-      DRIVER(cuStreamSynchronize)(stream) != CUDA_SUCCESS)
-    return;
-  const auto stray =
-      std::ranges::find_if(zone, [](unsigned char byte) { return byte != kPattern; });
-  if (stray == zone.end())
-    return;
-  const std::string kernel = allocation.lastKernel->shortName();
-  const std::string name = hex(allocation.base);
-  KernelAccess access{.kernel = kernel,
-                      .pointer = allocation.factsAt(allocation.base),
-                      .written = true,
-                      .start = allocation.bytes + (stray - zone.begin())};
-  access.pointer.name = name;
-  if (Verdict verdict = judge(access)) {
-    verdict->note(allocation.lastLaunch, "this is the last launch that was given the buffer; the "
-                                         "write may be an earlier one's");
-    session().reporter.report(*verdict, allocation.lastLaunch, kNoSite);
-  }
 }
 
 /// Takes the red zone off a size that the driver gives for the allocation at `address`.
@@ -96,19 +63,6 @@ void hideRedZone(Address address, void *size) {
 }
 
 } // namespace
-
-CUstream guardStream(Handle context) {
-  if (const Handle known = LockedState()->contexts[context].guardStream)
-    return at<CUstream_st>(known);
-  CUstream stream = nullptr;
-  DRIVER(cuStreamCreate)(&stream, CU_STREAM_NON_BLOCKING);
-  const LockedState state;
-  state->handles.forget(addressOf(stream), 1);
-  Handle &known = state->contexts[context].guardStream;
-  if (known == 0)
-    known = addressOf(stream);
-  return at<CUstream_st>(known);
-}
 
 Status forwardGuarded(Call &call, Allocation &allocation) {
   allocation.redZoneBytes = grantRedZone(call, allocation);
@@ -129,8 +83,8 @@ void armRedZone(Allocation &allocation) {
     return;
   checkAtExit();
   // Not waited for: a late fill can hide a stray write, but cannot look like one.
-  CUstream stream = guardStream(allocation.context);
-  if (!stream || DRIVER(cuMemsetD8Async)(allocation.base + allocation.bytes, kPattern,
+  CUstream stream = ownStream(allocation.context);
+  if (!stream || DRIVER(cuMemsetD8Async)(allocation.base + allocation.bytes, ptx::kZonePattern,
                                          allocation.redZoneBytes, stream) != CUDA_SUCCESS)
     dropRedZone(allocation);
 }
@@ -156,28 +110,6 @@ bool holdBack(Call &call, const Allocation &allocation) {
   }
   giveBack(evicted);
   return true;
-}
-
-void checkRedZones(Handle context) {
-  std::vector<Allocation> guarded;
-  {
-    const LockedState state;
-    // A kernel that never ends must not keep the program from exiting.
-    if (!state->launches.unfinished(context).empty())
-      return;
-    state->memory.forEach([&](const Allocation &allocation) {
-      if (allocation.context == context && allocation.life == Life::Live && allocation.lastKernel)
-        guarded.push_back(allocation);
-    });
-  }
-  if (guarded.empty() || session().captures != 0 ||
-      DRIVER(cuCtxPushCurrent)(at<CUctx_st>(context)) != CUDA_SUCCESS)
-    return;
-  for (const Allocation &allocation : guarded)
-    if (allocation.redZoneBytes != 0)
-      checkRedZone(allocation);
-  CUcontext popped = nullptr;
-  DRIVER(cuCtxPopCurrent)(&popped);
 }
 
 Status onNeedsMemory(Call &call) {

@@ -2,18 +2,13 @@
 //
 // A correct program cannot tell: addresses keep their alignment, the driver's answers about sizes
 // leave the zone out, a free still waits for the device, and both give way when memory runs out.
-// Zones are filled and read on a stream of the runtime's own, and never during a capture.
+// Zones are filled on a stream of the runtime's own, and never during a capture.
 #pragma once
 
 #include "runtime/observe/call.h"
 #include "runtime/state/allocation_map.h"
 
-#include <cuda.h>
-
 namespace cuvet::runtime {
-
-/// The runtime's own stream in the current context, which is `context`.
-CUstream guardStream(Handle context);
 
 /// Passes an allocation on, with room for a red zone where it gets one.
 Status forwardGuarded(Call &call, Allocation &allocation);
@@ -21,9 +16,6 @@ void armRedZone(Allocation &allocation);
 
 /// Does the work of a free whose record is already released, unless that is left to the driver.
 bool holdBack(Call &call, const Allocation &allocation);
-
-/// Reads the zones of a context that is about to end.
-void checkRedZones(Handle context);
 
 /// Any other call that takes device memory, or asks how much is free.
 Status onNeedsMemory(Call &call);

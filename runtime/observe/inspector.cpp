@@ -82,6 +82,14 @@ Pointer Inspector::describe(Address address) {
   return pointer;
 }
 
+Pointer Inspector::describeHandle(Handle handle, Family family) {
+  const LockedState state;
+  const Allocation *record = state->handles.find(handle);
+  Pointer pointer = record && record->family == family ? record->factsAt(handle) : Pointer();
+  pointer.name = keep(hex(handle));
+  return pointer;
+}
+
 Pointer Inspector::describeSymbol(Address address) {
   Pointer pointer = describe(address);
   if (pointer.space != Space::Static || !pointer.extent)

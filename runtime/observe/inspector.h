@@ -30,6 +30,7 @@ public:
   explicit Inspector(std::optional<uint64_t> launch = std::nullopt) : launch(launch) {}
 
   Pointer describe(Address address);
+  Pointer describeHandle(Handle handle, Family family);
   /// The host variable that stands for a `__device__` one.
   Pointer describeSymbol(Address address);
 

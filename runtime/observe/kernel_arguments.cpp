@@ -115,8 +115,13 @@ private:
     const ptx::Origin origin = originOf(access);
     const Address address = access.address.value_or(origin.value);
     // Memory that only the driver knows, or that a neighbouring mapping continues, is sound too.
-    if (const Pointer target = glance(*LockedState(), address);
-        !target.extent && target.life != Life::Freed && probe(address) != Space::Unknown)
+    // But an import is a part of something larger.
+    const std::optional<Allocation> own = allocationAt(origin.value);
+    const bool imported =
+        own && own->kind == Allocation::Kind::Imported && own->base == origin.value;
+    if (const Pointer target = glance(*LockedState(), address); !imported && !target.extent &&
+                                                                target.life != Life::Freed &&
+                                                                probe(address) != Space::Unknown)
       return std::nullopt;
     KernelAccess facts = accessThrough(launch, context, origin, inspector);
     if (facts.pointer.space == Space::Unset && !faulted)
@@ -181,10 +186,12 @@ bool carryOut(Caller &caller, const LaunchRecord &launch, const Task &task) {
     const Context context = currentContext();
     const ptx::Entry *entry = entryOf(launch, context, false);
     Verdict verdict;
-    if (entry)
+    if (entry) {
+      launch.kernel->signals = ptx::findSignals(*entry);
       verdict = LaunchJudge(launch, context, false).run(*entry);
-    else if (task.kind.freed && !caller.isLibrary())
+    } else if (task.kind.freed && !caller.isLibrary()) {
       verdict = suspectFreed(launch, context, *task.kind.freed);
+    }
     if (verdict)
       finding = session().reporter.report(*verdict, launch.site, launch.site);
     const LockedState state;
@@ -286,9 +293,9 @@ void logAndCheck(Caller &caller, LaunchRecord &launch) {
   launch.explained |= carryOut(caller, launch, task);
 }
 
-void checkNode(Caller &caller, const LaunchRecord &launch) {
+bool checkNode(Caller &caller, const LaunchRecord &launch) {
   const Task task = plan(LockedState(), launch);
-  carryOut(caller, launch, task);
+  return carryOut(caller, launch, task);
 }
 
 Verdict traceAfterFault(const LaunchRecord &launch, const Context &context) {

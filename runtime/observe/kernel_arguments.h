@@ -16,8 +16,9 @@ Launch factsOf(const LaunchShape &shape, std::string_view kernel);
 
 /// Adds a launch that the driver has taken to the log, and checks it.
 void logAndCheck(Caller &caller, LaunchRecord &launch);
-/// Checks a launch that is a node of the graph that has its number in the log.
-void checkNode(Caller &caller, const LaunchRecord &launch);
+/// Checks a launch that is a node of the graph that has its number in the log. Says whether it has
+/// a finding.
+bool checkNode(Caller &caller, const LaunchRecord &launch);
 
 /// Traces a launch whatever its kind, and however long its PTX is.
 Verdict traceAfterFault(const LaunchRecord &launch, const Context &context);

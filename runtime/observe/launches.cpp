@@ -13,6 +13,7 @@
 #include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
+#include "runtime/observe/zone_reads.h"
 
 #include <cstring>
 
@@ -105,7 +106,8 @@ bool isFrameworkSite(SiteId site) {
 }
 
 /// A framework's stacks are deep, and none of their frames is the user's. So one of its kernels
-/// that is launched at the same depth again is taken to have the same stack. None for any other launch.
+/// that is launched at the same depth again is taken to have the same stack. None for any other
+/// launch.
 SiteId frameworkSite(Call &call, const Kernel &kernel) {
   if (kernel.hasPtx)
     return kNoSite;
@@ -125,7 +127,7 @@ LaunchRecord recordOf(Call &call, const Request &request) {
                       .site = framework != kNoSite ? framework : call.site(),
                       .context = currentContextHandle(),
                       .stream = streamKey(request.stream),
- .byFramework = framework != kNoSite};
+                      .byFramework = framework != kNoSite};
   if (!request.slots && !isShort(request)) {
     launch.arguments = request.kernel->legacy.arguments;
     launch.arguments.resize(request.kernel->parameterBytes());
@@ -136,18 +138,21 @@ LaunchRecord recordOf(Call &call, const Request &request) {
 }
 
 /// Gives the instrumented copy, if that is what the driver has taken.
-std::shared_ptr<const Clone> forwardDeep(Call &call, const Request &request) {
+LaunchedClone forwardDeep(Call &call, const Request &request) {
   Kernel &kernel = *request.kernel;
   if (!request.slots || !kernel.parameters) {
     noteUnchanged(kernel, "cuLaunchGrid, and a driver before CUDA 12.4, do not allow it");
   } else if (const LaunchRecord launch = recordOf(call, request);
              launch.arguments.size() == kernel.parameterBytes()) {
-    if (auto clone = launchClone(call, *request.slots, launch, request.stream))
-      return clone;
+    if (LaunchedClone launched = launchClone(call, *request.slots, launch, request.stream);
+        launched.clone)
+      return launched;
   }
+  // A late fill would hide what the kernel writes there.
+  awaitRedZones(currentContextHandle(), request.stream);
   if (call.forward() == CUDA_SUCCESS)
     noteUnchanged(kernel, "the driver refused the instrumented launch");
-  return nullptr;
+  return {};
 }
 
 /// The launch is checked after the driver has it, while the device is already at work.
@@ -159,7 +164,7 @@ Status perform(Call &call, const Request &request) {
   const bool captured = isCapturing(request.stream);
   const bool deep = session().options.deep && !captured;
   inProgress = &request;
-  const std::shared_ptr<const Clone> clone = deep ? forwardDeep(call, request) : nullptr;
+  const auto [clone, recording] = deep ? forwardDeep(call, request) : LaunchedClone();
   const Status status = deep ? call.status().value() : call.forward();
   inProgress = nullptr;
   if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
@@ -176,7 +181,9 @@ Status perform(Call &call, const Request &request) {
     markCloneExplained(launch);
   if (deep)
     checkContents(call, launch, clone ? &clone->code.footprint : nullptr);
-  orderLaunch(call, launch, request.stream);
+  if (deep && !clone)
+    readZonesAfter(launch, request.stream);
+  orderLaunch(call, launch, request.stream, recording);
   if (status == CUDA_SUCCESS && launchesBlock())
     LockedState()->launches.finish(launch.context, launch.stream, launch.number + 1);
   return status;

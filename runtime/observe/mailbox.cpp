@@ -1,11 +1,13 @@
 #include "runtime/observe/mailbox.h"
 
 #include "checks/rules.h"
+#include "checks/runtime_rules.h"
 #include "checks/wording.h"
 #include "runtime/host/names.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/zone_reads.h"
 
 #include <algorithm>
 #include <cstring>
@@ -20,7 +22,24 @@ struct Complaint {
   Context context;
 };
 
-void collect(DeepContext &deep, const Context &context, std::vector<Complaint> &complaints) {
+std::optional<CheckedLaunch> senderOf(const ptx::Letter &letter, const State &state,
+                                      const DeepContext &deep) {
+  const auto sent = [&](const CheckedLaunch &launch) {
+    return (launch.clone ? launch.clone->id : 0) == letter.module &&
+           (letter.launch == 0 || launch.serial == letter.launch) &&
+           (!launch.clone || letter.check < launch.clone->code.sites.size());
+  };
+  if (const auto found = std::find_if(deep.launches.rbegin(), deep.launches.rend(), sent);
+      found != deep.launches.rend())
+    return *found;
+  for (const auto &[handle, graph] : state.graphs)
+    for (const auto &[node, launch] : graph.checked)
+      if (sent(launch))
+        return graph.asLaunched(launch);
+  return std::nullopt;
+}
+
+void collect(State &state, Handle context, DeepContext &deep, std::vector<Complaint> &complaints) {
   while (deep.mailbox) {
     ptx::Letter &next = deep.mailbox->letters[deep.lettersRead % ptx::Mailbox::kCapacity];
     const uint32_t number = std::atomic_ref(next.number).load(std::memory_order_acquire);
@@ -28,13 +47,8 @@ void collect(DeepContext &deep, const Context &context, std::vector<Complaint> &
       return;
     ++deep.lettersRead;
     const ptx::Letter letter = next;
-    const auto source = std::find_if(
-        deep.launches.rbegin(), deep.launches.rend(), [&](const CheckedLaunch &launch) {
-          return launch.clone->id == letter.module &&
-                 (letter.launch == 0 || launch.serial == letter.launch);
-        });
-    if (source != deep.launches.rend() && letter.check < source->clone->code.sites.size())
-      complaints.push_back({letter, *source, context});
+    if (std::optional<CheckedLaunch> source = senderOf(letter, state, deep))
+      complaints.push_back({letter, std::move(*source), state.contexts[context]});
   }
 }
 
@@ -51,6 +65,11 @@ public:
       if (Verdict verdict = site.variable ? inVariable(member) : inAllocation(member))
         return verdict;
     return std::nullopt;
+  }
+
+  bool wasStopped() const {
+    return site.variable ||
+           (site.argumentOffset && !site.padding && !complaint.source.clone->code.variant.lenient);
   }
 
 private:
@@ -107,7 +126,7 @@ private:
       origin.argumentOffset = *offset;
       std::memcpy(&origin.value, &launch.arguments.at(*offset), sizeof origin.value);
       const bool doubtful = std::ranges::count(complaint.source.doubtful, *offset) != 0;
-      if (doubtful && address % member.bytes == 0 && isLive(address, member.bytes))
+      if (doubtful && !site.padding && address % member.bytes == 0 && isLive(address, member.bytes))
         return std::nullopt;
     } else if (const Pointer target = glance(*LockedState(), address); target.offset) {
       origin.value -= *target.offset;
@@ -117,7 +136,12 @@ private:
       return std::nullopt;
     facts.start = address - origin.value;
     describe(facts, member);
-    return judgeAccess(facts, origin.value);
+    if (!site.padding)
+      return judgeAccess(facts, origin.value);
+    const std::optional<Allocation> record = allocationAt(origin.value);
+    return record && record->rowBytes != 0 && !launch.explained
+               ? rules::pitchMisuse(facts, static_cast<int64_t>(record->rowBytes))
+               : std::nullopt;
   }
 
   bool isLive(Address address, uint32_t bytes) {
@@ -164,16 +188,18 @@ void readMailboxes() {
   {
     const LockedState state;
     for (auto &[context, deep] : state->deep)
-      collect(deep, state->contexts[context], complaints);
+      collect(*state, context, deep, complaints);
   }
   for (const Complaint &complaint : complaints) {
     const LaunchRecord &launch = complaint.source.launch;
-    if (const Verdict verdict = Examiner(complaint).run())
+    if (!complaint.source.clone) {
+      reportChangedZone(launch, complaint.letter.address);
+      continue;
+    }
+    Examiner examiner(complaint);
+    if (const Verdict verdict = examiner.run())
       session().reporter.report(*verdict, launch.site, kNoSite, !launch.explained);
-    else if (const ptx::CheckSite &site =
-                 complaint.source.clone->code.sites[complaint.letter.check];
-             !launch.explained &&
-             (site.variable || (site.argumentOffset && complaint.source.doubtful.empty())))
+    else if (!launch.explained && examiner.wasStopped())
       session().reporter.gap(cat("an access of kernel '", launch.kernel->shortName(),
                                  "' was stopped, and what it was aimed at is no longer known"));
   }

@@ -14,40 +14,10 @@ namespace {
 
 using Kind = Allocation::Kind;
 
-/// A record of what this call has given out, in the thread's context.
-Allocation madeBy(Call &call, Kind kind) {
-  const Context context = currentContext();
-  return {.kind = kind,
-          .allocator = call.name(),
-          .origin = call.site(),
-          .context = context.handle,
-          .device = context.device};
-}
-
-void track(const Allocation &allocation) {
-  watchOnHost(allocation);
-  const LockedState state;
-  state.tally().attached = 1;
-  state.tally().allocations += allocation.space != Space::Handle && allocation.kind != Kind::Symbol;
-  state->uploads.overwrite(allocation.base, allocation.bytes);
-  state->guardChanges += allocation.redZoneBytes != 0;
-  Allocation &record = state->mapOf(allocation.family).add(allocation);
-  if (record.space == Space::Device && record.family == Family::Device)
-    record.blankUntil = state->unseenWork;
-}
-
 /// A pool or a mapping may be of host or managed memory.
 Space spaceOf(Address address, Space otherwise) {
   const Space space = probe(address);
   return space == Space::Unknown ? otherwise : space;
-}
-
-Pointer describeHandle(Word handle, Family family, Inspector &inspector) {
-  const LockedState state;
-  const Allocation *record = state->handles.find(handle);
-  Pointer pointer = record && record->family == family ? record->factsAt(handle) : Pointer();
-  pointer.name = inspector.keep(hex(handle));
-  return pointer;
 }
 
 bool isReleased(Word handle) {
@@ -61,7 +31,7 @@ bool explainRelease(Call &call, Word address, Family family) {
   Release release{.call = call.name(), .family = family};
   if (isOpaque(family)) {
     // A library may have handles from calls that the driver does not export.
-    release.pointer = describeHandle(address, family, inspector);
+    release.pointer = inspector.describeHandle(address, family);
     return !call.isLibrary() && call.report(judge(release));
   }
   release.pointer = inspector.describe(address);
@@ -97,6 +67,28 @@ bool isRefusal(Status status) {
 
 } // namespace
 
+Allocation madeBy(Call &call, Kind kind) {
+  const Context context = currentContext();
+  return {.kind = kind,
+          .allocator = call.name(),
+          .origin = call.site(),
+          .context = context.handle,
+          .device = context.device};
+}
+
+void track(const Allocation &allocation) {
+  watchOnHost(allocation);
+  const LockedState state;
+  state.tally().attached.set(1);
+  state.tally().allocations += allocation.space != Space::Handle && allocation.kind != Kind::Symbol;
+  state->uploads.overwrite(allocation.base, allocation.bytes);
+  state->guardChanges += allocation.redZoneBytes != 0;
+  Allocation &record = state->mapOf(allocation.family).add(allocation);
+  if (record.space == Space::Device && record.family == Family::Device &&
+      record.kind != Kind::Imported)
+    record.written = {state->unseenWork};
+}
+
 Status onAllocate(Call &call) {
   const Api &api = *call.target.api;
   const Arguments arguments = call.arguments();
@@ -113,6 +105,7 @@ Status onAllocate(Call &call) {
     return CUDA_SUCCESS;
   if (const std::optional<Word> pitch = arguments.find(Role::OutPitch)) {
     allocation.pitch = *at<size_t>(*pitch);
+    allocation.rowBytes = allocation.bytes;
     allocation.bytes = allocation.pitch * arguments.get(Role::Height);
   }
   if (api.family == Family::Ipc)
@@ -249,53 +242,6 @@ Status onGetGlobal(Call &call) {
   return status;
 }
 
-Status onReserve(Call &call) {
-  const Status status = call.forward();
-  if (status == CUDA_SUCCESS)
-    LockedState()->memory.forget(*call.pointer<Address>(0), call.words[1]);
-  return status;
-}
-
-Status onMap(Call &call) {
-  const Status status = call.forward();
-  if (status != CUDA_SUCCESS)
-    return status;
-  Allocation allocation = madeBy(call, Kind::Mapped);
-  allocation.base = call.words[0];
-  allocation.bytes = call.words[1];
-  allocation.space = probe(allocation.base);
-  allocation.context = 0;
-  track(allocation);
-  return status;
-}
-
-Status onUnmap(Call &call) {
-  const SiteId site = call.site();
-  const Status status = call.forward();
-  const Address end = call.words[0] + call.words[1];
-  const LockedState state;
-  // The reservation keeps the addresses from other threads.
-  for (Address next = call.words[0]; status == CUDA_SUCCESS && next < end;) {
-    Allocation *record = state->memory.findOverlap(next, end - next);
-    if (!record)
-      break;
-    next = record->base + record->bytes;
-    if (record->life == Life::Live)
-      state->release(*record, site);
-  }
-  return status;
-}
-
-Status onImport(Call &call) {
-  const Status status = call.forward();
-  CUdeviceptr base = 0;
-  size_t bytes = 0;
-  if (status == CUDA_SUCCESS && call.words[0] != 0 &&
-      DRIVER(cuMemGetAddressRange)(&base, &bytes, *call.pointer<Address>(0)) == CUDA_SUCCESS)
-    LockedState()->memory.forget(base, bytes);
-  return status;
-}
-
 void checkHandles(Call &call) {
   if (!call.target.api || !session().anyHandleReleased.load(std::memory_order_relaxed))
     return;
@@ -310,7 +256,7 @@ void checkHandles(Call &call) {
     const Family family = roles[index] == Role::Stream ? Family::Stream : Family::Event;
     if (!call.isLibrary())
       call.report(judge(
-          Transfer{.call = call.name(), .source = {{describeHandle(handle, family, inspector)}}}));
+          Transfer{.call = call.name(), .source = {{inspector.describeHandle(handle, family)}}}));
   }
 }
 

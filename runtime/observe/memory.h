@@ -2,8 +2,13 @@
 #pragma once
 
 #include "runtime/observe/call.h"
+#include "runtime/state/allocation_map.h"
 
 namespace cuvet::runtime {
+
+/// A record of what this call has given out, in the thread's context.
+Allocation madeBy(Call &call, Allocation::Kind kind);
+void track(const Allocation &allocation);
 
 Status onAllocate(Call &call);
 Status onRelease(Call &call);
@@ -13,11 +18,6 @@ Status onRegistered(Call &call);
 
 /// Asks for the address of a module's or a library's variable.
 Status onGetGlobal(Call &call);
-Status onReserve(Call &call);
-Status onMap(Call &call);
-Status onUnmap(Call &call);
-/// Gives out an address, as its first argument, that only the driver keeps track of.
-Status onImport(Call &call);
 
 /// Reports a stream or an event that the call is given after its release.
 void checkHandles(Call &call);

@@ -105,8 +105,9 @@ Status onGetKernel(Call &call) {
   const Status status = call.forward();
   if (status != CUDA_SUCCESS)
     return status;
-  auto kernel = std::make_shared<Kernel>(call.pointer<const char>(2), nullptr, *call.pointer<Handle>(0),
-                call.words[1], call.target.name == "cuLibraryGetKernel");
+  auto kernel =
+      std::make_shared<Kernel>(call.pointer<const char>(2), nullptr, *call.pointer<Handle>(0),
+                               call.words[1], call.target.name == "cuLibraryGetKernel");
   const LockedState state;
   if (const auto image = state->images.find(kernel->owner); image != state->images.end())
     kernel->image = image->second;

@@ -1,12 +1,12 @@
 #include "runtime/observe/ordering.h"
 
 #include "checks/wording.h"
+#include "runtime/observe/conflicts.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
 #include "runtime/observe/watches.h"
-#include "runtime/ptx/arithmetic.h"
 
 #include <algorithm>
 
@@ -66,16 +66,6 @@ template <class Change> void changeStream(Handle stream, Change apply) {
   });
 }
 
-void compare(Call &call, const Work &earlier, const Work &later) {
-  const std::vector<Range> first = touchesOf(earlier);
-  for (const Range &second : first.empty() ? first : touchesOf(later))
-    for (const Range &touch : first)
-      if ((touch.written || second.written) && overlap(touch, second)) {
-        reportOverlap(call, earlier, touch, &later, second);
-        return;
-      }
-}
-
 /// Adds the work to an allocation's uses, and those that it is not ordered with to `rivals`.
 void addUse(History &history, const Allocation &allocation, const std::shared_ptr<const Work> &work,
             std::vector<std::shared_ptr<const Work>> &rivals) {
@@ -85,8 +75,8 @@ void addUse(History &history, const Allocation &allocation, const std::shared_pt
   for (const std::shared_ptr<const Work> &use : uses)
     if (!history.order.precedes(use->stamp, work->stamp.stream) &&
         std::ranges::find(rivals, use) == rivals.end() &&
-        ((!use->launch.kernel && !work->launch.kernel) ||
-         history.looks[mix(mix(0, use->launch.site), work->launch.site)]++ < kMostLooks))
+        ((!use->launch.kernel && !work->launch.kernel) || (use->recording && work->recording) ||
+         history.isAmongFirst(mix(mix(0, use->launch.site), work->launch.site), kMostLooks)))
       rivals.push_back(use);
   if (uses.size() == History::kUsesKept)
     uses.erase(uses.begin());
@@ -104,6 +94,10 @@ void enqueue(Call &call, Work given) {
     if (!lane)
       return;
     work->stamp = state->history.order.enqueue(*lane);
+    if (work->recording)
+      work->recording->stamp = work->stamp;
+    if (!work->launch.kernel)
+      work->launch.number = state->launches.count();
     ++epoch;
     const auto use = [&](Address address) {
       if (const Allocation *allocation = state->memory.find(address);
@@ -117,15 +111,18 @@ void enqueue(Call &call, Work given) {
     forEachWord(work->launch.arguments, [&](size_t, Word word) { use(word); });
   }
   for (const std::shared_ptr<const Work> &rival : rivals)
-    compare(call, *rival, *work);
-  if (onHost && session().options.deep)
+    compare(call, rival, work);
+  // A kernel can tell the host, through memory, that the work before it is done.
+  if (onHost && work->launch.kernel && work->launch.kernel->signals.load().any)
+    orderStreamDone(work->stream);
+  else if (onHost && session().options.deep)
     watch(work);
 }
 
 /// Of rows with gaps between them, only the first and the last.
 void addRanges(Work &work, const Movement &movement, const Buffer &buffer, bool written) {
   const uint64_t pitch = buffer.pitch.value_or(0);
-  const Address end = buffer.address + buffer.start + (movement.rows - 1) * pitch + movement.width;
+  const Address end = movement.endOf(buffer);
   // The start of a 3D copy is moved on so as to keep its end exact.
   const bool packed = pitch == movement.width && buffer.start == 0;
   if (buffer.side == Side::Array)
@@ -133,23 +130,6 @@ void addRanges(Work &work, const Movement &movement, const Buffer &buffer, bool 
   work.touches.push_back({packed ? buffer.address : end - movement.width, end, written});
   if (!packed && movement.rows > 1 && buffer.start == 0)
     work.touches.push_back({buffer.address, buffer.address + movement.width, written});
-}
-
-Touch touchOf(const Work &work, const Range &range, Inspector &inspector) {
-  Touch touch{.by = work.releases ? Touch::By::QueuedFree : Touch::By::Copy,
-              .name = work.call,
-              .stream = inspector.keep(cat("stream ", hex(work.stream))),
-              .written = range.written,
-              .site = work.launch.site};
-  if (work.launch.kernel) {
-    touch.by = Touch::By::Kernel;
-    touch.name = inspector.keep(work.launch.kernel->shortName());
-  }
-  if (work.stream == addressOf(CU_STREAM_LEGACY))
-    touch.stream = "the default stream";
-  else if (work.stream == addressOf(CU_STREAM_PER_THREAD))
-    touch.stream = "a per-thread stream";
-  return touch;
 }
 
 bool isPageable(const Buffer &buffer) {
@@ -175,41 +155,6 @@ bool waitsFor(const Call &call, const Movement &movement) {
 
 } // namespace
 
-std::vector<Range> touchesOf(const Work &work) {
-  if (!work.launch.kernel)
-    return work.touches;
-  const Context context = currentContext();
-  const ptx::Entry *entry = entryOf(work.launch, context, false);
-  if (!entry || entry->code.empty() || std::ranges::any_of(entry->body, ptx::communicates))
-    return {};
-  std::vector<Range> touches;
-  for (const ptx::Access &access : certainAccesses(work.launch, context)) {
-    if (access.address) {
-      touches.push_back(
-          {*access.address, *access.address + access.bytes, access.written, false, access.source});
-    } else if (const std::optional<Allocation> record = allocationAt(access.origin.value().value);
-               record && record->base == access.origin->value &&
-               record->factsAt(record->base).extent) {
-      touches.push_back(
-          {record->base, record->base + record->bytes, access.written, true, access.source});
-    }
-  }
-  return touches;
-}
-
-bool reportOverlap(Caller &caller, const Work &earlier, const Range &first, const Work *later,
-                   const Range &second) {
-  Inspector inspector;
-  Verdict verdict = judge(Overlap{
-      inspector.describe(std::max(first.begin, second.begin)), touchOf(earlier, first, inspector),
-      later ? touchOf(*later, second, inspector) : Touch{.written = second.written}});
-  for (const auto &[work, range] : {std::pair(&earlier, &first), {later, &second}})
-    if (verdict && work && work->launch.kernel)
-      verdict->note(siteOf(work->launch, currentContext(), range->source),
-                    range->written ? "the store is here" : "the load is here");
-  return caller.report(verdict);
-}
-
 void orderStep(Handle stream) {
   if (!follows(stream))
     return;
@@ -224,14 +169,17 @@ void orderStep(Handle stream) {
     });
 }
 
-void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream) {
+void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
+                 const std::shared_ptr<Recording> &recording) {
   if (!follows(stream))
     return;
+  if (launch.kernel->signals.load().polls)
+    orderAllDone();
   constinit thread_local std::array<std::pair<SiteId, uint32_t>, 64> rounds{};
   auto &[site, count] = rounds[launch.site % rounds.size()];
   count = std::exchange(site, launch.site) == launch.site ? std::min(count + 1, kMostRounds) : 0;
   if (launch.kernel->hasPtx && !launch.explained && count < kMostRounds)
-    enqueue(call, {.stream = stream, .launch = launch});
+    enqueue(call, {.stream = stream, .launch = launch, .recording = recording});
   else
     orderStep(stream);
 }
@@ -257,12 +205,6 @@ void orderCopies(Call &call, std::span<const Movement> movements, Handle stream)
     orderStreamDone(stream);
 }
 
-void orderGraph(const Graph *graph, Handle stream) {
-  if (graph && !graph->orders)
-    return orderStep(stream);
-  hideOrder("a graph has events, callbacks or semaphores");
-}
-
 void orderRelease(Call &call, Address address) {
   const std::optional<Allocation> record = allocationAt(address);
   if (follows(call.stream()) && record)
@@ -276,10 +218,12 @@ void orderRelease(Call &call, Address address) {
 
 void orderNewStream(Call &call, Handle stream, Handle context, bool blocking) {
   // Libraries make streams that they may never use.
-  if (!session().followsOrder && !call.isLibrary())
+  const bool own = !call.isLibrary();
+  if (own)
     session().followsOrder = true;
-  LockedState()->history.order.declare(stream, blocking ? Kind::Blocking : Kind::NonBlocking,
-                                       context);
+  const LockedState state;
+  state->history.hasOwnStreams |= own && !blocking;
+  state->history.order.declare(stream, blocking ? Kind::Blocking : Kind::NonBlocking, context);
 }
 
 void orderRecord(Handle event, Handle stream) {

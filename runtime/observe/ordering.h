@@ -1,21 +1,18 @@
-// Follows which queued work is ordered, and finds the conflicts among what is not.
-//
-// A kernel takes part only with the accesses that a trace of its PTX shows, and only if it has no
-// fence or atomic by which it could order itself. Where in doubt, work is taken to be ordered.
+// Follows which queued work is ordered, and has the rest compared. Where in doubt, work is taken to
+// be ordered.
 #pragma once
 
-#include "checks/order_rules.h"
 #include "runtime/observe/call.h"
-#include "runtime/observe/inspector.h"
+#include "runtime/state/state.h"
 
 namespace cuvet::runtime {
 
 // Work that the driver has taken.
-void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream);
+void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
+                 const std::shared_ptr<Recording> &recording = nullptr);
 void orderCopies(Call &call, std::span<const Movement> movements, Handle stream);
 /// Work that touches nothing known, and still orders the legacy stream with the blocking ones.
 void orderStep(Handle stream);
-void orderGraph(const Graph *graph, Handle stream);
 /// Before the driver has it, as the address may be given out again at once.
 void orderRelease(Call &call, Address address);
 
@@ -37,11 +34,5 @@ Status onHiddenWait(Call &call);
 
 /// Stops checking the order for good.
 void hideOrder(std::string_view reason);
-
-/// The state's lock must not be held for these.
-std::vector<Range> touchesOf(const Work &work);
-/// `later` is null for the host's own access. Says whether the two conflict.
-bool reportOverlap(Caller &caller, const Work &earlier, const Range &first, const Work *later,
-                   const Range &second);
 
 } // namespace cuvet::runtime

@@ -22,7 +22,6 @@ public:
 
   explicit Reporter(Options options);
 
-  /// Its counts of calls belong to whoever holds the state's lock.
   Tally &tally() { return journal ? journal->tally() : record.tally; }
 
   /// `here` is the calling thread's own stack, to which Python's frames are added.

@@ -1,7 +1,7 @@
 #include "runtime/observe/shadow.h"
 
 #include "runtime/observe/driver.h"
-#include "runtime/observe/guards.h"
+#include "runtime/observe/own.h"
 #include "runtime/observe/session.h"
 
 #include <algorithm>
@@ -46,12 +46,11 @@ Address openShadow(Handle context) {
   if (const Address known = LockedState()->deep[context].shadow)
     return known;
   constexpr size_t kBytes = ptx::kShadowEntries * sizeof(uint32_t);
-  CUdeviceptr shadow = 0;
-  if (DRIVER(cuMemAlloc)(&shadow, kBytes) != CUDA_SUCCESS)
+  const Address shadow = allocateOwn(kBytes);
+  if (shadow == 0)
     return 0;
-  DRIVER(cuMemsetD8Async)(shadow, 0, kBytes, guardStream(context));
+  DRIVER(cuMemsetD8Async)(shadow, 0, kBytes, ownStream(context));
   const LockedState state;
-  state->memory.forget(shadow, kBytes);
   Address &known = state->deep[context].shadow;
   return known = known != 0 ? known : shadow;
 }

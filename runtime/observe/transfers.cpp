@@ -1,13 +1,16 @@
 #include "runtime/observe/transfers.h"
 
 #include "checks/rules.h"
+#include "runtime/observe/arrays.h"
 #include "runtime/observe/contents.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/inspector.h"
 #include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
+#include "runtime/observe/watches.h"
 
+#include <algorithm>
 #include <driver_types.h>
 
 namespace cuvet::runtime {
@@ -20,7 +23,7 @@ constinit thread_local const Movement *inProgress = nullptr;
 template <class Describe>
 Transfer transferOf(std::string_view call, const Movement &movement, Describe describe) {
   const auto operandOf = [&](const Buffer &buffer, bool written) {
-    return Operand{.pointer = buffer.side == Side::Array ? Pointer() : describe(buffer),
+    return Operand{.pointer = describe(buffer),
                    .side = buffer.side,
                    .written = written,
                    .start = buffer.start,
@@ -37,10 +40,29 @@ Transfer transferOf(std::string_view call, const Movement &movement, Describe de
   return transfer;
 }
 
-Verdict inspect(std::string_view call, const Movement &movement) {
+/// The handle of a released array may have gone to one that is not followed, such as a mipmap's
+/// level. So arrays are judged only where the call has `failed`.
+Verdict inspect(std::string_view call, const Movement &movement, bool failed,
+                bool symbolHolds = false) {
   Inspector inspector;
-  return judge(transferOf(
-      call, movement, [&](const Buffer &buffer) { return inspector.describe(buffer.address); }));
+  const Transfer transfer = transferOf(call, movement, [&](const Buffer &buffer) {
+    if (buffer.side == Side::Symbol && symbolHolds)
+      return inspector.describeSymbol(buffer.address);
+    if (buffer.side != Side::Array)
+      return inspector.describe(buffer.address);
+    return failed ? inspector.describeHandle(buffer.address, Family::Array) : Pointer();
+  });
+  const Verdict verdict = judge(transfer);
+  return verdict || !failed ? verdict : judgeArrays(transfer, movement);
+}
+
+/// A flat copy or fill that crosses the padding of rows shows that the program uses it.
+void notePadding(State &state, const Movement &movement) {
+  const Buffer &to = movement.destination;
+  if (Allocation *target = state.memory.find(to.address);
+      target && target->rowBytes != 0 &&
+      (to.address + to.start - target->base) % target->pitch + movement.width > target->rowBytes)
+    target->rowBytes = 0;
 }
 
 /// A fault that shows in the records alone.
@@ -49,15 +71,18 @@ Verdict check(std::string_view call, const Movement &movement) {
     const LockedState state;
     ++state.tally().transfers;
     const Buffer &to = movement.destination;
-    const uint64_t gaps = (movement.rows - 1) * to.pitch.value_or(0);
-    state->uploads.overwrite(to.address + to.start, gaps + movement.width);
+    state->uploads.overwrite(to.address + to.start, movement.endOf(to) - to.address - to.start);
+    if (session().options.deep)
+      notePadding(*state, movement);
     if (!judge(transferOf(call, movement, [&](const Buffer &buffer) {
+          if (buffer.side == Side::Array)
+            return Pointer();
           const Pointer known = glance(*state, buffer.address);
           return known.extent ? known : heapBlock(buffer.address).value_or(known);
         })))
       return std::nullopt;
   }
-  return inspect(call, movement);
+  return inspect(call, movement, false);
 }
 
 /// Whether only a red zone or the quarantine would keep the driver from refusing the call.
@@ -92,6 +117,15 @@ void noteUpload(Call &call, const Movement &movement) {
                      state->launches.count());
 }
 
+/// A thread of the driver's may do a copy within the host, and it takes no signals.
+void openHostCopy(const Movement &movement) {
+  if (!movement.source || probe(movement.destination.address) == Space::Device ||
+      probe(movement.source->address) == Space::Device)
+    return;
+  for (const Buffer &buffer : {movement.destination, *movement.source})
+    openPages(buffer.address, movement.endOf(buffer) - buffer.address);
+}
+
 /// `stream` is given for a batch, which has no row in the API table.
 Status perform(Call &call, std::span<const Movement> movements,
                std::optional<Handle> stream = std::nullopt) {
@@ -102,6 +136,8 @@ Status perform(Call &call, std::span<const Movement> movements,
       if (onlyGuardsAllow(*verdict, movement))
         return CUDA_ERROR_INVALID_VALUE;
     }
+  if (anyWatches())
+    std::ranges::for_each(movements, openHostCopy);
   inProgress = movements.size() == 1 ? movements.data() : nullptr;
   const Status status = call.forward();
   inProgress = nullptr;
@@ -115,8 +151,8 @@ Status perform(Call &call, std::span<const Movement> movements,
       noteDownload(call);
   }
   for (const Movement &movement : movements)
-    if (status == CUDA_ERROR_INVALID_VALUE && !explained)
-      explained = call.report(inspect(call.name(), movement));
+    if ((status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_INVALID_HANDLE) && !explained)
+      explained = call.report(inspect(call.name(), movement, true));
     else if (status == CUDA_SUCCESS && session().options.deep)
       checkContents(call, movement);
   return status;
@@ -149,18 +185,19 @@ struct Region {
   size_t sliceRows = 0;
 };
 
-Buffer bufferOf(CUmemorytype type, const void *host, CUdeviceptr device) {
+Buffer bufferOf(CUmemorytype type, const void *host, CUdeviceptr device, CUarray array) {
   if (type == CU_MEMORYTYPE_HOST)
     return {addressOf(host), Side::Host};
   if (type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_UNIFIED)
     return {device, type == CU_MEMORYTYPE_DEVICE ? Side::Device : Side::Either};
-  return {.side = Side::Array};
+  return {addressOf(array), Side::Array};
 }
 
 Movement movementOf(const Region &to, const Region &from, size_t width, size_t height,
                     size_t depth) {
   const auto place = [&](const Region &region) {
     Buffer buffer = region.buffer;
+    buffer.position = {region.x, region.y, region.z};
     if (buffer.side == Side::Array)
       return buffer;
     // Rules know rows and not slices. Counting the rows between slices first keeps the end exact.
@@ -171,14 +208,14 @@ Movement movementOf(const Region &to, const Region &from, size_t width, size_t h
       buffer.pitch = region.pitch;
     return buffer;
   };
-  return {place(to), place(from), width, height * depth};
+  return {place(to), place(from), width, height * depth, depth};
 }
 
 template <class Copy> Movement movementOfDescriptor(const Copy &copy) {
-  Region to{bufferOf(copy.dstMemoryType, copy.dstHost, copy.dstDevice), copy.dstXInBytes, copy.dstY,
-            0, copy.dstPitch};
-  Region from{bufferOf(copy.srcMemoryType, copy.srcHost, copy.srcDevice), copy.srcXInBytes,
-              copy.srcY, 0, copy.srcPitch};
+  Region to{bufferOf(copy.dstMemoryType, copy.dstHost, copy.dstDevice, copy.dstArray),
+            copy.dstXInBytes, copy.dstY, 0, copy.dstPitch};
+  Region from{bufferOf(copy.srcMemoryType, copy.srcHost, copy.srcDevice, copy.srcArray),
+              copy.srcXInBytes, copy.srcY, 0, copy.srcPitch};
   size_t depth = 1;
   if constexpr (requires { copy.Depth; }) {
     depth = copy.Depth;
@@ -280,13 +317,8 @@ void explainRuntimeFailure(const Arguments &arguments, int error) {
   const std::optional<Movement> movement = movementOfRuntimeCall(arguments);
   if (!movement)
     return;
-  Inspector inspector;
-  Caller().report(judge(transferOf(arguments.api->name, *movement, [&](const Buffer &buffer) {
-    // cudart has accepted the symbol, unless it says otherwise.
-    return buffer.side == Side::Symbol && error != cudaErrorInvalidSymbol
-               ? inspector.describeSymbol(buffer.address)
-               : inspector.describe(buffer.address);
-  })));
+  // cudart has accepted a symbol, unless it says otherwise.
+  Caller().report(inspect(arguments.api->name, *movement, true, error != cudaErrorInvalidSymbol));
 }
 
 bool explainCopyFault(Caller &caller, Address address) {
@@ -297,7 +329,7 @@ bool explainCopyFault(Caller &caller, Address address) {
     return true;
   Inspector inspector;
   return caller.report(judge(transferOf(call->name(), *inProgress, [&](const Buffer &buffer) {
-    Pointer pointer = inspector.describe(buffer.address);
+    Pointer pointer = buffer.side == Side::Array ? Pointer() : inspector.describe(buffer.address);
     // The buffer ends where its mapping does, if not before.
     if (const uint64_t readable = inspector.mappings().readableFrom(buffer.address);
         isPageable(pointer.space) && !pointer.extent &&

@@ -1,11 +1,13 @@
 #include "runtime/observe/waits.h"
 
+#include "checks/order_rules.h"
+#include "runtime/observe/conflicts.h"
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
-#include "runtime/observe/guards.h"
 #include "runtime/observe/mailbox.h"
 #include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/zone_reads.h"
 
 #include <cstdlib>
 
@@ -33,24 +35,24 @@ void noteEventDone(Handle event) {
     orderEventDone(event);
 }
 
-/// Finds a fault that no call of the program's has returned, and reads the red zones.
+/// Finds a fault that no call of the program's has returned, and reads what the device has noted.
 void lastLook(Handle context) {
   orderAllDone();
   readMailboxes();
-  if (session().captures != 0)
+  if (session().captures != 0 || DRIVER(cuCtxPushCurrent)(at<CUctx_st>(context)) != CUDA_SUCCESS)
     return;
-  const bool busy = !LockedState()->launches.unfinished(context).empty();
-  if (busy && DRIVER(cuCtxPushCurrent)(at<CUctx_st>(context)) == CUDA_SUCCESS) {
+  if (!LockedState()->launches.unfinished(context).empty()) {
     const CUresult status = DRIVER(cuStreamQuery)(CU_STREAM_LEGACY);
     if (Caller caller; isSticky(status))
       explainDeviceFault(caller, "a last query by cuvet", status);
     else if (const LockedState state; status == CUDA_SUCCESS)
       state->launches.finish(context, addressOf(CU_STREAM_LEGACY), state->launches.count());
-    CUcontext popped = nullptr;
-    DRIVER(cuCtxPopCurrent)(&popped);
   }
   readMailboxes();
+  settleSuspicions();
   checkRedZones(context);
+  CUcontext popped = nullptr;
+  DRIVER(cuCtxPopCurrent)(&popped);
 }
 
 bool isActive(int device) {

@@ -1,6 +1,6 @@
 #include "runtime/observe/watches.h"
 
-#include "runtime/observe/ordering.h"
+#include "runtime/observe/conflicts.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
 
@@ -32,12 +32,20 @@ void protect(const Watch &watch, bool closed) {
   if (watch.managed)
     pkey_mprotect(pages, bytes, PROT_READ | PROT_WRITE, closed ? closedKey() : 0);
   else if (closed)
-    mprotect(pages, bytes, watch.touch.written ? PROT_NONE : PROT_READ);
+    mprotect(pages, bytes, watch.written ? PROT_NONE : PROT_READ);
   else
     mprotect(pages, bytes, PROT_READ | PROT_WRITE);
 }
 
-/// Opens the pages of the watches that match, even where another watch shares them.
+/// Closes the pages of all the watches that share one with this, the strictest last.
+void closeAround(State &state, const Watch &around) {
+  for (const bool written : {false, true})
+    for (const Watch &watch : state.history.watches)
+      if (watch.written == written && watch.begin < around.end && around.begin < watch.end)
+        protect(watch, true);
+}
+
+/// Ends the watches that match. Their pages stay closed where another watch shares them.
 template <class Predicate> std::vector<Watch> open(State &state, Predicate matches) {
   std::vector<Watch> opened;
   std::erase_if(state.history.watches, [&](const Watch &watch) {
@@ -47,6 +55,8 @@ template <class Predicate> std::vector<Watch> open(State &state, Predicate match
     protect(opened.emplace_back(watch), false);
     return true;
   });
+  for (const Watch &ended : opened)
+    closeAround(state, ended);
   watching = !state.history.watches.empty();
   return opened;
 }
@@ -57,6 +67,27 @@ std::vector<Watch> openRange(Address begin, uint64_t bytes) {
   });
 }
 
+/// The spans whose bytes only the work's recording will tell, and what is certain.
+std::vector<Range> rangesToWatch(const Work &work) {
+  std::vector<Range> ranges = touchesOf(work);
+  std::erase_if(ranges, [](const Range &range) { return range.vague; });
+  if (!work.recording)
+    return ranges;
+  std::vector<Range> spans;
+  for (const Recording::Map &map : work.recording->maps) {
+    // The first and the last thread mostly show the two ends, and the rest is the program's to use.
+    Range span{map.buffer.end, map.buffer.begin, map.buffer.written};
+    for (const Range &range : ranges)
+      if (overlap(range, map.buffer)) {
+        span.begin = std::min(span.begin, range.begin);
+        span.end = std::max(span.end, range.end);
+      }
+    spans.push_back(span.begin < span.end ? span : map.buffer);
+  }
+  ranges.insert(ranges.begin(), spans.begin(), spans.end());
+  return ranges;
+}
+
 } // namespace
 
 void watch(const std::shared_ptr<const Work> &work) {
@@ -64,9 +95,9 @@ void watch(const std::shared_ptr<const Work> &work) {
     return;
   // A callback runs on a thread of the driver's, which takes no signals.
   if (const LockedState state;
-      state->history.hasCallbacks || state->history.looks[work->launch.site]++ >= kMostPerSite)
+      state->history.hasCallbacks || !state->history.isAmongFirst(work->launch.site, kMostPerSite))
     return;
-  const std::vector<Range> touches = touchesOf(*work);
+  const std::vector<Range> touches = rangesToWatch(*work);
   bool lacksKey = false;
   {
     const LockedState state;
@@ -75,7 +106,7 @@ void watch(const std::shared_ptr<const Work> &work) {
     for (const Range &touch : touches) {
       const Allocation *record = state->memory.find(touch.begin);
       // Registered memory may share its pages with anything, even a stack.
-      if (touch.vague || !record || record->life != Life::Live || record->space == Space::Device ||
+      if (!record || record->life != Life::Live || record->space == Space::Device ||
           record->kind != Allocation::Kind::Plain || !record->contains(touch.end - 1) ||
           watches.size() == most || state->history.order.finished(work->stamp))
         continue;
@@ -84,10 +115,9 @@ void watch(const std::shared_ptr<const Work> &work) {
       if (managed && closedKey() < 0)
         continue;
       watching = true;
-      protect(watches.emplace_back(touch.begin & -kPageBytes,
-                                   (touch.end + kPageBytes - 1) & -kPageBytes, managed, touch,
-                                   work),
-              true);
+      closeAround(*state, watches.emplace_back(touch.begin & -kPageBytes,
+                                               (touch.end + kPageBytes - 1) & -kPageBytes, managed,
+                                               touch.written, work));
     }
   }
   if (lacksKey)
@@ -96,15 +126,9 @@ void watch(const std::shared_ptr<const Work> &work) {
 }
 
 void endWatches(State &state) {
-  if (!anyWatches())
-    return;
-  const auto finished = [&](const Watch &watch) {
-    return state.history.order.finished(watch.work->stamp);
-  };
-  for (const Watch &ended : open(state, finished))
-    for (const Watch &watch : state.history.watches)
-      if (watch.begin < ended.end && ended.begin < watch.end)
-        protect(watch, true);
+  if (anyWatches())
+    open(state,
+         [&](const Watch &watch) { return state.history.order.finished(watch.work->stamp); });
 }
 
 bool anyWatches() { return watching.load(std::memory_order_relaxed); }
@@ -117,11 +141,14 @@ void openPages(Address begin, uint64_t bytes) {
 bool mayTrap() { return anyWatches() || openings != 0; }
 
 bool explainTrap(Caller &caller, const Segfault &segfault) {
-  const Range access{segfault.address, segfault.address + 1, segfault.written};
+  const auto access = std::make_shared<const Work>(
+      Work{.launch = {.site = caller.site()},
+           .touches = {{segfault.address, segfault.address + 1, segfault.written}}});
+  std::set<const Work *> compared;
   // Inside a hook, it is the driver that touches the memory.
   for (const Watch &watch : openRange(segfault.address, 1))
-    if (!Call::current() && overlap(watch.touch, access) &&
-        reportOverlap(caller, *watch.work, watch.touch, nullptr, access))
+    if (!Call::current() && compared.insert(watch.work.get()).second &&
+        compare(caller, watch.work, access))
       break;
   // Another thread may have opened the page since the fault. If none has, the fault is a real one.
   constinit thread_local uint64_t seen = 0;

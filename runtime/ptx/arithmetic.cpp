@@ -8,10 +8,6 @@ namespace {
 
 using Wide = __int128;
 
-bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 Wide numberOf(uint64_t value, Type type) {
   value = type.widen(value);
   return type.isSigned ? Wide{static_cast<int64_t>(value)} : Wide{value};
@@ -85,6 +81,10 @@ std::optional<uint64_t> binary(const Instruction &instruction, std::span<const u
 
 } // namespace
 
+bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
 uint64_t Type::widen(uint64_t value) const {
   if (bits == 0 || bits >= 64)
     return value;
@@ -132,6 +132,10 @@ bool isGlobalOrGeneric(const Instruction &instruction) {
   });
 }
 
+bool isAtomic(const Instruction &instruction) {
+  return isAnyOf(instruction.opcode, {"atom", "red"});
+}
+
 uint32_t bytesOf(const Instruction &instruction) {
   uint32_t lanes = 1;
   for (const std::string_view modifier : instruction.modifiers)
@@ -141,10 +145,19 @@ uint32_t bytesOf(const Instruction &instruction) {
 }
 
 bool communicates(const Instruction &instruction) {
-  return isAnyOf(instruction.opcode, {"atom", "red", "membar", "fence"}) ||
+  return isAtomic(instruction) || isAnyOf(instruction.opcode, {"membar", "fence"}) ||
          std::ranges::any_of(instruction.modifiers, [](std::string_view modifier) {
            return isAnyOf(modifier, {"volatile", "acquire", "release", "relaxed"});
          });
+}
+
+std::optional<size_t> targetOf(const Entry &function, const Instruction &branch) {
+  if (branch.opcode != "bra" || branch.operands.size() != 1 ||
+      branch.operands.front().terms.size() != 1)
+    return std::nullopt;
+  const std::optional<NameId> name = branch.operands.front().terms.front().name;
+  const auto label = name ? function.labels.find(*name) : function.labels.end();
+  return label == function.labels.end() ? std::nullopt : label->second;
 }
 
 bool leaves(const Instruction &instruction) {

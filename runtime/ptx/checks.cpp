@@ -1,10 +1,13 @@
 #include "runtime/ptx/checks.h"
 
-#include "checks/wording.h"
+#include "runtime/ptx/alignment.h"
 #include "runtime/ptx/arithmetic.h"
-#include "runtime/ptx/protocol.h"
+#include "runtime/ptx/letters.h"
+#include "runtime/ptx/offsets.h"
 
 #include <algorithm>
+#include <bit>
+#include <set>
 
 namespace cuvet::ptx {
 namespace {
@@ -13,132 +16,162 @@ namespace {
 constexpr size_t kMostWindows = 96;
 constexpr int64_t kWidestAccess = 32;
 
-constexpr std::string_view kPrologue = R"(
-.reg .pred %cv_ok, %cv_aligned, %cv_go;
-.reg .b32 %cv_check, %cv_low, %cv_base, %cv_s, %cv_t, %cv_u, %cv_v;
-.reg .b64 %cv_a, %cv_b, %cv_c;
-mov.b32 %cv_check, 0; mov.b32 %cv_low, 0;
-)";
-
-template <class... Parts> std::string line(const Parts &...parts) { return cat(parts..., ";\n"); }
-
-std::string readTable(std::string_view target, size_t slot) {
-  return line("ld.const.u64 ", target, ", [", kTableName, "+", 8 * slot, "]");
-}
-
-/// Sends a letter, unless another thread of this grid has sent one for the same check.
-std::string epilogue(bool isKernel) {
-  const auto field = [](size_t offset) { return cat("[%cv_a+", offset, "], "); };
-  std::string text = R"(
-$cv_end:
-setp.eq.u32 %cv_ok, %cv_check, 0; @%cv_ok ret;
-)" + line("shr.s32 %cv_u, %cv_check, ", kCheckBits) +
-                     line("and.b32 %cv_check, %cv_check, ", kMostChecks) +
-                     R"(sub.u32 %cv_check, %cv_check, 1;
-mov.u64 %cv_a, cuvet_claims; mad.wide.u32 %cv_a, %cv_check, 8, %cv_a;
-mov.u64 %cv_b, %gridid; not.b64 %cv_b, %cv_b;
-ld.volatile.global.u64 %cv_c, [%cv_a]; setp.eq.u64 %cv_ok, %cv_b, %cv_c; @%cv_ok ret;
-atom.global.exch.b64 %cv_c, [%cv_a], %cv_b; setp.eq.u64 %cv_ok, %cv_b, %cv_c; @%cv_ok ret;
-)";
-  text += readTable("%cv_a", MailboxSlot) +
-          line("atom.global.add.u32 %cv_s, [%cv_a+", offsetof(Mailbox, sent), "], 1") +
-          line("and.b32 %cv_t, %cv_s, ", Mailbox::kCapacity - 1) +
-          line("mad.wide.u32 %cv_a, %cv_t, ", sizeof(Letter), ", %cv_a") +
-          line("st.global.v2.u32 ", field(offsetof(Letter, address)), "{%cv_low, %cv_u}") +
-          line(isKernel ? "ld.param.u64 %cv_b, [cuvet_windows]" : "mov.u64 %cv_b, 0") +
-          line("st.global.u64 ", field(offsetof(Letter, launch)), "%cv_b") +
-          line("st.global.u32 ", field(offsetof(Letter, check)), "%cv_check") +
-          readTable("%cv_b", ModuleSlot) +
-          line("st.global.u32 ", field(offsetof(Letter, module)), "%cv_b");
-  for (size_t axis = 0; axis < 3; ++axis)
-    for (const auto &[name, offset] :
-         {std::pair("%tid.", offsetof(Letter, thread)), {"%ctaid.", offsetof(Letter, block)}})
-      text += line("mov.u32 %cv_t, ", name, std::string_view("xyz").substr(axis, 1)) +
-              line("st.global.u32 ", field(offset + 4 * axis), "%cv_t");
-  return text + "membar.sys; add.u32 %cv_s, %cv_s, 1;\n" +
-         line("st.volatile.global.u32 ", field(offsetof(Letter, number)), "%cv_s") + "ret;\n";
-}
-
-/// The code for one group. It leaves the anchor's address, or the spare one, in `target`.
+/// The code for one group, which goes before its first access.
 class Check {
 public:
-  Check(const Entry &function, const Group &group, std::string target, Instrumented &result)
+  Check(const Entry &function, const Group &group, bool isKernel, Instrumented &result)
       : function(function), group(group), first(*group.instructions.front()),
-        base(*addressOf(first)->terms.front().name), target(std::move(target)), result(result) {}
+        base(*addressOf(first)->terms.front().name), isKernel(isKernel), result(result),
+        site(result.sites.size()), target(cat("%cv_", site)), passed(target + "_ok") {}
 
-  /// Says whether the accesses must use `target`.
-  bool write(bool lenient) {
-    CheckSite &site = result.sites.emplace_back(CheckSite{group.members});
-    const Provenance provenance = group.provenance;
-    if (provenance.kind == Provenance::Kind::Variable) {
-      site.variable = function.variables.at(provenance.index);
-      group.narrow ? checkNarrow(*site.variable) : checkWide(*site.variable);
-      return true;
-    }
-    text += line("add.s64 ", target, ", ", function.names[base], ", ", group.anchor);
-    const std::optional<size_t> window = findWindow();
-    if (!window) {
+  /// The first of the edits declares the function's registers.
+  void write(std::vector<Edit> &edits) {
+    result.sites.push_back({group.members});
+    edits.front().text +=
+        line(".reg .b", group.narrow ? 32 : 64, " ", target, "; .reg .pred ", passed);
+    if (!group.narrow)
+      text += line("add.s64 ", target, ", ", function.names[base], ", ", group.anchor);
+    if (const auto [kind, index] = group.provenance; kind == Provenance::Kind::Variable) {
+      const Declaration &variable =
+          result.sites[site].variable.emplace(function.variables.at(index));
+      group.narrow ? checkNarrow(variable) : checkWide(variable);
+    } else if (kind == Provenance::Kind::Argument && readWindow(Window::Kind::Bounds, span())) {
+      checkArgument();
+    } else {
       checkShadow();
-      return false;
     }
-    site.argumentOffset = provenance.index;
-    text += line("ld.param.v2.u64 {%cv_b, %cv_c}, [cuvet_windows+",
-                 8 * (kWordsBeforeWindows + 2 * *window), "]") +
-            line("sub.s64 %cv_a, ", target, ", %cv_b") +
-            line("add.s64 %cv_a, %cv_a, ", group.begin);
-    compare("u64 %cv_ok, %cv_a, %cv_c", target);
-    if (!lenient || checksAlignment())
-      redirect(lenient ? "%cv_aligned" : "%cv_ok");
-    return true;
+    edits.push_back({before(first.text), std::move(text)});
+    for (size_t index = 0; index < group.members.size(); ++index) {
+      const Instruction &access = *group.instructions[index];
+      const Member &member = group.members[index];
+      if (guards && (!redirects || (group.narrow && member.written)))
+        edits.push_back(leaveOut(access));
+      if (redirects)
+        edits.push_back({addressOf(access)->text, cat("[", target, "+", member.offset, "]")});
+    }
   }
-
-  std::string text;
 
 private:
   int64_t span() const { return group.end - group.begin; }
 
-  std::optional<size_t> findWindow() {
-    if (group.provenance.kind != Provenance::Kind::Argument)
-      return std::nullopt;
-    std::vector<Window> &windows = result.windows;
-    const Window wanted{group.provenance.index, static_cast<uint32_t>(span())};
-    const size_t index = std::ranges::find(windows, wanted) - windows.begin();
-    if (index == kMostWindows)
-      return std::nullopt;
-    if (index == windows.size())
-      windows.push_back(wanted);
-    return index;
+  std::string guardOf(const Instruction &access, bool negated = false) const {
+    return cat(access.guard.value().negated != negated ? "!" : "",
+               function.names[access.guard->name.value()]);
   }
 
-  /// The hardware stops a narrower access that is misaligned, which is rare enough to leave to it.
-  bool checksAlignment() const { return group.alignment >= 8; }
+  /// Loads its words into %cv_b and %cv_c, unless there is no room for it.
+  bool readWindow(Window::Kind kind, int64_t bytes) {
+    std::vector<Window> &windows = result.windows;
+    const Window wanted{kind, group.provenance.index, static_cast<uint32_t>(bytes)};
+    const size_t index = std::ranges::find(windows, wanted) - windows.begin();
+    if (index == kMostWindows)
+      return false;
+    if (index == windows.size())
+      windows.push_back(wanted);
+    text += line("ld.param.v2.u64 {%cv_b, %cv_c}, [cuvet_windows+",
+                 8 * (kWordsBeforeWindows + 2 * index), "]");
+    return true;
+  }
 
   /// Sets %cv_ok by the comparison and by alignment, and notes a failure with this address.
   void compare(std::string_view operands, std::string_view address) {
-    if (checksAlignment())
+    if (group.aligned)
+      text += line("setp.lt.", operands);
+    else
       text += line(group.narrow ? "mov.b32" : "cvt.u32.u64", " %cv_v, ", target) +
               line("and.b32 %cv_v, %cv_v, ", group.alignment - 1) +
               "setp.eq.u32 %cv_aligned, %cv_v, 0;\n" +
               line("setp.lt.and.", operands, ", %cv_aligned");
-    else
-      text += line("setp.lt.", operands);
-    noteFailure(address);
+    noteFailure(address, site);
   }
 
-  void noteFailure(std::string_view address) {
-    if (const std::optional<Term> &guard = first.guard)
-      text += line("or.pred %cv_ok, %cv_ok, ", guard->negated ? "" : "!",
-                   function.names[guard->name.value()]);
+  void noteFailure(std::string_view address, size_t check, std::string_view passes = "%cv_ok") {
+    text += first.guard ? line("or.pred %cv_go, ", passes, ", ", guardOf(first, true))
+                        : line("mov.pred %cv_go, ", passes);
     text += group.narrow ? line("mov.b32 %cv_s, ", address, "; mov.b32 %cv_u, 0")
                          : line("mov.b64 {%cv_s, %cv_u}, ", address);
-    text +=
-        line("@!%cv_ok mad.lo.u32 %cv_check, %cv_u, ", kMostChecks + 1, ", ", result.sites.size()) +
-        "@!%cv_ok mov.b32 %cv_low, %cv_s;\n";
+    text += line("shl.b32 %cv_u, %cv_u, ", kCheckBits) +
+            line("@!%cv_go add.u32 %cv_check, %cv_u, ", check + 1) +
+            "@!%cv_go mov.b32 %cv_low, %cv_s;\n";
   }
 
-  void redirect(std::string_view passes) {
-    text += readTable("%cv_b", SpareSlot) +
-            line("selp.b64 ", target, ", ", target, ", %cv_b, ", passes);
+  /// Leaving accesses out costs less than choosing their address, unless they have results.
+  bool isCheapToLeaveOut() const {
+    const auto hasResult = [](const Instruction *access) {
+      return !access->operands.front().isAddress;
+    };
+    return std::ranges::none_of(group.instructions, hasResult);
+  }
+
+  /// Keeps the group's accesses from being made, unless the predicate holds.
+  void stop(std::string_view passes) {
+    redirects = !isCheapToLeaveOut();
+    guards = group.narrow || !redirects;
+    text += line("mov.pred ", passed, ", ", passes);
+    if (redirects && !group.narrow)
+      text += (isKernel ? line("ld.param.u64 %cv_b, [cuvet_windows+8]")
+                        : readTable("%cv_b", SpareSlot)) +
+              line("selp.b64 ", target, ", ", target, ", %cv_b, ", passes);
+  }
+
+  Edit leaveOut(const Instruction &access) const {
+    if (!access.guard)
+      return {before(access.text), cat("@", passed, " ")};
+    return {{access.text.data(), access.opcode.data()},
+            line("and.pred %cv_go, ", passed, ", ", guardOf(access)) + "@%cv_go "};
+  }
+
+  void checkArgument() {
+    const Variant &variant = result.variant;
+    result.sites[site].argumentOffset = group.provenance.index;
+    text +=
+        line("sub.s64 %cv_d, ", target, ", %cv_b") + line("add.s64 %cv_a, %cv_d, ", group.begin);
+    compare("u64 %cv_ok, %cv_a, %cv_c", target);
+    text += first.guard ? line("and.pred %cv_inside, %cv_ok, ", guardOf(first))
+                        : "mov.pred %cv_inside, %cv_ok;\n";
+    if (std::ranges::count(variant.pitched, group.provenance.index) != 0)
+      checkPadding();
+    if (variant.records)
+      for (const Member &member : group.members)
+        record(member);
+    if (!variant.lenient || !group.aligned)
+      stop(variant.lenient ? "%cv_aligned" : "%cv_ok");
+  }
+
+  /// Of the first and the last member. It never takes the place of another failure.
+  void checkPadding() {
+    if (!readWindow(Window::Kind::Rows, 0))
+      return;
+    result.sites.push_back({group.members, group.provenance.index, std::nullopt, true});
+    text +=
+        "mov.b64 {%cv_base, %cv_v}, %cv_c; setp.ne.or.u32 %cv_inside, %cv_check, 0, !%cv_inside;\n";
+    const auto [lowest, highest] = std::ranges::minmax(group.members, {}, &Member::offset);
+    for (const int64_t offset : std::set{lowest.offset, highest.offset}) {
+      text += line("add.s64 %cv_a, %cv_d, ", offset) + R"(cvt.u32.u64 %cv_s, %cv_a;
+mul.hi.u64 %cv_a, %cv_a, %cv_b; cvt.u32.u64 %cv_t, %cv_a;
+mul.lo.u32 %cv_t, %cv_t, %cv_base; sub.u32 %cv_s, %cv_s, %cv_t;
+setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
+)";
+      noteFailure(target, site + 1, "%cv_go");
+    }
+    text += first.guard ? line("and.pred %cv_inside, %cv_ok, ", guardOf(first))
+                        : "mov.pred %cv_inside, %cv_ok;\n";
+  }
+
+  void record(const Member &member) {
+    using enum Window::Kind;
+    if (!std::has_single_bit(member.bytes) || !readWindow(member.atomic    ? Atomics
+                                                          : member.written ? Stores
+                                                                           : Loads,
+                                                          member.bytes))
+      return;
+    const size_t index = std::ranges::find(result.lines, member.source) - result.lines.begin();
+    if (index == result.lines.size() && index + 1 < UINT8_MAX)
+      result.lines.push_back(member.source);
+    text += line("add.s64 %cv_a, ", target, ", ", member.offset) +
+            line("shr.u64 %cv_a, %cv_a, ", std::countr_zero(member.bytes)) +
+            "add.s64 %cv_a, %cv_a, %cv_b; setp.ne.and.u64 %cv_go, %cv_b, 0, %cv_inside;\n" +
+            line("@%cv_go st.global.u8 [%cv_a], ", index + 1);
   }
 
   /// Leaves in %cv_u how many offsets in the variable the group fits at.
@@ -149,28 +182,30 @@ private:
   }
 
   void checkNarrow(const Declaration &variable) {
-    // A register of either width may hold the address, and cvt takes both.
-    text += line(function.variables.contains(base) ? "mov.u32 " : "cvt.u32.u32 ", target, ", ",
-                 function.names[base]) +
-            line("add.s32 ", target, ", ", target, ", ", group.anchor) +
-            line("mov.u32 %cv_base, ", variable.name) +
-            line("sub.s32 %cv_t, ", target, ", %cv_base") +
-            line("add.s32 %cv_t, %cv_t, ", group.begin);
+    const std::string offset = offsetOf(function, base);
+    text += line("mov.u32 %cv_base, ", variable.name) +
+            line("add.s32 %cv_t, ", offset, ", ", group.anchor + group.begin) +
+            line("add.s32 ", target, ", %cv_base, ", offset) +
+            line("add.s32 ", target, ", ", target, ", ", group.anchor);
     measure(variable);
     compare("u32 %cv_ok, %cv_t, %cv_u", "%cv_t");
-    text += line("mov.pred ", target, "_ok, %cv_ok");
+    stop("%cv_ok");
     // There is no spare memory in these spaces: stores are left out, and loads read the variable's
     // start. ptxas widens loads only if it can see that both addresses are aligned.
     constexpr int64_t kWidestLoad = 16;
-    if (!std::ranges::all_of(group.members, &Member::written))
-      text += line("add.s32 %cv_base, %cv_base, ", (kWidestLoad - 1 - group.begin) & -kWidestLoad) +
-              line("selp.b32 ", target, ", ", target, ", %cv_base, %cv_ok");
+    if (redirects)
+      text += line("add.s32 %cv_v, ", offset, ", ", group.anchor) +
+              (group.aligned ? line("selp.b32 %cv_v, %cv_v, ",
+                                    (kWidestLoad - 1 - group.begin) & -kWidestLoad, ", %cv_ok") +
+                                   line("add.s32 ", target, ", %cv_base, %cv_v")
+                             : line("add.s32 %cv_base, %cv_base, ",
+                                    (kWidestLoad - 1 - group.begin) & -kWidestLoad) +
+                                   line("selp.b32 ", target, ", ", target, ", %cv_base, %cv_ok"));
   }
 
   void checkWide(const Declaration &variable) {
     using enum Declaration::Kind;
-    text += line("add.s64 ", target, ", ", function.names[base], ", ", group.anchor) +
-            line("mov.u64 %cv_b, ", variable.name);
+    text += line("mov.u64 %cv_b, ", variable.name);
     if (variable.kind != Global)
       text += line(variable.kind == Shared ? "cvta.shared" : "cvta.local", ".u64 %cv_b, %cv_b");
     text +=
@@ -182,7 +217,7 @@ private:
       text += line("mov.u64 %cv_c, ", std::max<int64_t>(variable.bytes - span() + 1, 0));
     }
     compare("u64 %cv_ok, %cv_a, %cv_c", "%cv_a");
-    redirect("%cv_ok");
+    stop("%cv_ok");
   }
 
   /// What the shadow forbids is the runtime's own memory, so the access can go ahead.
@@ -198,34 +233,30 @@ private:
             line("and.b32 %cv_s, %cv_s, ", kGranuleBytes - 1) +
             "or.b32 %cv_u, %cv_u, %cv_s; sub.u32 %cv_u, %cv_u, %cv_t;\n" +
             line("setp.ge.u32 %cv_ok, %cv_u, ", kGranuleBytes);
-    noteFailure(target);
+    noteFailure(target, site);
   }
 
   const Entry &function;
   const Group &group;
   const Instruction &first;
   NameId base;
-  std::string target;
+  bool isKernel;
   Instrumented &result;
+  size_t site;
+  std::string target; ///< Holds the anchor's address, or the spare one.
+  std::string passed;
+  std::string text;
+  bool redirects = false;
+  bool guards = false;
 };
-
-std::string_view before(std::string_view text) { return text.substr(0, 0); }
-
-/// Leaves a store out where its group's check has failed.
-Edit guardStore(const Entry &function, const Instruction &store, const std::string &passed) {
-  if (!store.guard)
-    return {before(store.text), cat("@", passed, " ")};
-  return {{store.text.data(), store.opcode.data()},
-          line("and.pred %cv_go, ", passed, ", ", store.guard->negated ? "!" : "",
-               function.names[store.guard->name.value()]) +
-              "@%cv_go "};
-}
 
 } // namespace
 
 std::vector<Edit> addChecks(const Entry &function, std::span<const Parameter> parameters,
-                            bool isKernel, bool lenient, Instrumented &result) {
-  std::vector<Edit> edits{{before(function.code), std::string(kPrologue)}};
+                            bool isKernel, Instrumented &result) {
+  const std::vector<Provenance> provenance = findProvenance(function, parameters);
+  std::vector<Edit> edits = keepOffsets(function, provenance);
+  edits.front().text += prologue();
   for (const auto &[name, variable] : function.variables)
     if (const auto slot = std::ranges::find(result.variables, variable.name);
         slot != result.variables.end())
@@ -233,25 +264,14 @@ std::vector<Edit> addChecks(const Entry &function, std::span<const Parameter> pa
           line(".reg .b64 ", variable.name) +
           readTable(variable.name, FirstVariableSlot + (slot - result.variables.begin()));
 
-  for (const Group &group : findGroups(function, parameters, result.footprint)) {
-    const std::string target = cat("%cv_", result.sites.size());
-    edits.front().text += group.narrow ? line(".reg .b32 ", target, "; .reg .pred ", target, "_ok")
-                                       : line(".reg .b64 ", target);
-    Check check(function, group, target, result);
-    const bool redirects = check.write(lenient);
-    edits.push_back({before(group.instructions.front()->text), std::move(check.text)});
-    for (size_t index = 0; redirects && index < group.members.size(); ++index) {
-      const Instruction &access = *group.instructions[index];
-      if (group.narrow && group.members[index].written)
-        edits.push_back(guardStore(function, access, target + "_ok"));
-      edits.push_back(
-          {addressOf(access)->text, cat("[", target, "+", group.members[index].offset, "]")});
-    }
-  }
+  const std::vector<uint8_t> zeroBits =
+      findZeroBits(function, provenance, !result.variant.misaligned);
+  for (const Group &group : findGroups(function, provenance, zeroBits, result.footprint))
+    Check(function, group, isKernel, result).write(edits);
   for (const Instruction &instruction : function.body)
     if (instruction.opcode == "ret" || (isKernel && instruction.opcode == "exit"))
       edits.push_back({{instruction.opcode.data(), instruction.text.end()}, "bra $cv_end;"});
-  edits.push_back({function.code.substr(function.code.size()), epilogue(isKernel)});
+  edits.push_back({after(function.code), epilogue(isKernel)});
   return edits;
 }
 

@@ -39,6 +39,8 @@ Declaration readDeclaration(Lexer &lexer) {
       skipTo(lexer, "(", ")");
     else if (word == "[")
       declaration.bytes *= integerOf(lexer.peek()).value_or(0);
+    else if (word == ".align")
+      declaration.alignment = integerOf(lexer.peek()).value_or(1);
     else if (word == ".v2" || word == ".v4")
       declaration.bytes *= word.back() - '0';
     else if (declaration.kind == Kind::Other)

@@ -13,7 +13,8 @@ struct Declaration {
 
   Kind kind = Kind::Other;
   std::string_view name;
-  uint64_t bytes = 0;    ///< Of a variable. Zero for an array of no length: dynamic shared memory.
+  uint64_t bytes = 0; ///< Of a variable. Zero for an array of no length: dynamic shared memory.
+  uint64_t alignment = 1;
   std::string_view head; ///< Up to the initializer, the body or the semicolon.
   std::string_view text;
 

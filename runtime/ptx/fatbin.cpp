@@ -1,5 +1,6 @@
 #include "runtime/ptx/fatbin.h"
 
+#include <algorithm>
 #include <cstring>
 #include <lz4.h>
 #include <zstd.h>
@@ -15,6 +16,9 @@ constexpr uint16_t kCubinKind = 2;
 constexpr uint64_t kLz4Flag = 0x2000;
 constexpr uint64_t kZstdFlag = 0x8000;
 constexpr size_t kLargestPtx = size_t{1} << 30;
+/// A damaged header must not cost a gigabyte. Only a short text, of tables, packs better than this.
+constexpr size_t kBestRatio = 1024;
+constexpr size_t kSmallPtx = size_t{16} << 20;
 
 struct Wrapper {
   uint32_t magic;
@@ -127,9 +131,11 @@ std::optional<Code> choosePtx(const std::vector<Code> &forms, unsigned architect
 }
 
 std::optional<std::string> unpack(const Code &code) {
+  // The text is padded with zeros.
   if (code.packing == Code::Packing::Plain)
-    return std::string(code.payload);
-  if (code.unpackedBytes > kLargestPtx || code.payload.size() > kLargestPtx)
+    return std::string(code.payload.substr(0, code.payload.find('\0')));
+  const size_t believable = std::clamp(code.payload.size() * kBestRatio, kSmallPtx, kLargestPtx);
+  if (code.unpackedBytes > believable || code.payload.size() > kLargestPtx)
     return std::nullopt;
   std::string text(code.unpackedBytes, '\0');
   const size_t bytes =
@@ -140,6 +146,7 @@ std::optional<std::string> unpack(const Code &code) {
                                 static_cast<int>(text.size()));
   if (bytes != text.size())
     return std::nullopt;
+  text.resize(std::strlen(text.c_str()));
   return text;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/ptx/groups.h"
 
 #include "runtime/ptx/arithmetic.h"
+#include "runtime/ptx/signals.h"
 
 #include <algorithm>
 
@@ -17,8 +18,9 @@ bool onlyReads(const Instruction &instruction) {
 
 class Grouper {
 public:
-  Grouper(const Entry &function, std::span<const Parameter> parameters, Footprint &footprint)
-      : function(function), values(findProvenance(function, parameters)), footprint(footprint) {}
+  Grouper(const Entry &function, std::span<const Provenance> values,
+          std::span<const uint8_t> zeroBits, Footprint &footprint)
+      : function(function), values(values), zeroBits(zeroBits), footprint(footprint) {}
 
   std::vector<Group> run() {
     for (const Instruction &instruction : function.body) {
@@ -27,11 +29,11 @@ public:
       for (const Operand &operand : instruction.operands)
         if (operand.isAddress && !operand.terms.empty() && operand.terms.front().name)
           visit(instruction, operand);
-      if (!instruction.operands.empty() && !instruction.operands.front().isAddress)
-        for (const Term &result : instruction.operands.front().terms)
-          std::erase_if(open, [&](const Open &group) {
-            return group.base == result.name || (group.guard && group.guard->name == result.name);
-          });
+      forEachResult(instruction, [&](NameId result, size_t) {
+        std::erase_if(open, [&](const Open &group) {
+          return group.base == result || (group.guard && group.guard->name == result);
+        });
+      });
     }
     return std::move(groups);
   }
@@ -51,7 +53,8 @@ private:
     const bool global = isGlobalOrGeneric(instruction);
     if (global || has(instruction, "global"))
       note(instruction, provenance);
-    if (!isPlainAccess(instruction) || address.terms.size() != 1 || bytesOf(instruction) == 0)
+    if (!isPlainAccess(instruction) || &address != addressOf(instruction) ||
+        address.terms.size() != 1 || bytesOf(instruction) == 0)
       return;
     if (provenance.kind == Variable ? !needsCheck(instruction, base, provenance.index) : !global)
       return;
@@ -70,7 +73,7 @@ private:
     // Only bulk copies can have a global destination.
     const bool reads =
         onlyReads(instruction) || (instruction.opcode == "cp" && !has(instruction, "bulk"));
-    const bool atomic = instruction.opcode == "atom" || instruction.opcode == "red";
+    const bool atomic = isAtomic(instruction);
     const bool accumulates = atomic && !has(instruction, "exch") && !has(instruction, "cas");
     if (provenance.kind == Unknown)
       footprint.writesElsewhere |= !reads;
@@ -79,6 +82,7 @@ private:
     Footprint::Use &use = footprint.arguments[provenance.index];
     use.read |= reads || accumulates;
     use.accumulated |= accumulates;
+    use.widest = std::max(use.widest, isPlainAccess(instruction) ? bytesOf(instruction) : 1);
     use.overwritten |= !reads && !accumulates;
     // A tensor map is an argument that holds the address.
     footprint.writesElsewhere |= has(instruction, "tensor");
@@ -102,12 +106,15 @@ private:
     group.begin = std::min(group.begin, offset);
     group.end = std::max(group.end, offset + bytes);
     group.alignment = std::max(group.alignment, bytes);
-    group.members.push_back({offset, bytes, !onlyReads(instruction), instruction.source});
+    group.aligned = (group.anchor | int64_t{1} << zeroBits[base]) % group.alignment == 0;
+    group.members.push_back(
+        {offset, bytes, !onlyReads(instruction), isAtomic(instruction), instruction.source});
     group.instructions.push_back(&instruction);
   }
 
   const Entry &function;
-  std::vector<Provenance> values;
+  std::span<const Provenance> values;
+  std::span<const uint8_t> zeroBits;
   Footprint &footprint;
   std::vector<Group> groups;
   std::vector<Open> open;
@@ -115,9 +122,10 @@ private:
 
 } // namespace
 
-std::vector<Group> findGroups(const Entry &function, std::span<const Parameter> parameters,
-                              Footprint &footprint) {
-  return Grouper(function, parameters, footprint).run();
+std::vector<Group> findGroups(const Entry &function, std::span<const Provenance> provenance,
+                              std::span<const uint8_t> zeroBits, Footprint &footprint) {
+  footprint.signals |= findSignals(function).any;
+  return Grouper(function, provenance, zeroBits, footprint).run();
 }
 
 } // namespace cuvet::ptx

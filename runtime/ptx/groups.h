@@ -14,6 +14,7 @@ struct Member {
   int64_t offset = 0; ///< From the group's anchor.
   uint32_t bytes = 0;
   bool written = false;
+  bool atomic = false;
   SourceLine source;
 };
 
@@ -27,6 +28,7 @@ struct Group {
   int64_t begin = 0;   ///< The bytes that the members cover, from the anchor.
   int64_t end = 0;
   uint32_t alignment = 1; ///< What the anchor needs for all members to be aligned.
+  bool aligned = false;   ///< It is sure to have that.
   std::vector<Member> members;
   std::vector<const Instruction *> instructions;
 };
@@ -37,13 +39,15 @@ struct Footprint {
     bool read = false;        ///< By a load, or an atomic.
     bool overwritten = false; ///< By anything but an atomic that builds on the old value.
     bool accumulated = false;
+    uint32_t widest = 1; ///< The bytes of its widest access.
   };
   std::map<uint32_t, Use> arguments; ///< By the offset of each pointer.
   bool writesElsewhere = false;      ///< Through a pointer of unknown origin.
+  bool signals = false;              ///< It may order itself with other work.
 };
 
 /// Leaves out what cannot be checked, or needs no check. Adds all accesses to the footprint.
-std::vector<Group> findGroups(const Entry &function, std::span<const Parameter> parameters,
-                              Footprint &footprint);
+std::vector<Group> findGroups(const Entry &function, std::span<const Provenance> provenance,
+                              std::span<const uint8_t> zeroBits, Footprint &footprint);
 
 } // namespace cuvet::ptx

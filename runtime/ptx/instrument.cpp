@@ -10,6 +10,8 @@ namespace {
 
 using Kind = Declaration::Kind;
 
+constexpr std::string_view kUnreadable = "its PTX has a form that cuvet cannot read";
+
 /// The compiler's own tables and strings, which never change and have no symbol to be found by.
 bool isPrivate(const Declaration &variable) {
   return variable.text.size() > variable.head.size() + 1 &&
@@ -30,14 +32,17 @@ std::string withoutLocations(std::string_view text) {
   return kept;
 }
 
-/// Edits of one place are made in the order given.
-std::string applyEdits(std::string_view text, const std::vector<Edit> &edits) {
+/// Edits of one place are made in the order given. Nothing if two overlap, which no valid code
+/// gives.
+std::optional<std::string> applyEdits(std::string_view text, const std::vector<Edit> &edits) {
   std::multimap<const char *, const Edit &> ordered;
   for (const Edit &edit : edits)
     ordered.emplace(edit.place.data(), edit);
   std::string result;
   const char *next = text.data();
   for (const auto &[place, edit] : ordered) {
+    if (place < next || edit.place.end() > text.end())
+      return std::nullopt;
     result.append(next, edit.place.data()).append(edit.text);
     next = edit.place.end();
   }
@@ -61,7 +66,7 @@ public:
       return {};
     std::optional<Entry> read = readFunction(declaration);
     if (!read || read->code.empty())
-      return "its PTX has a form that cuvet cannot read";
+      return std::string(kUnreadable);
     Entry &function = functions[declaration.name] = std::move(*read);
     for (const Instruction &instruction : function.body)
       if (usesFunctionPointer(function, instruction))
@@ -109,7 +114,7 @@ private:
 
 std::variant<Instrumented, std::string> instrument(const Outline &outline, std::string_view kernel,
                                                    std::span<const Parameter> parameters,
-                                                   bool lenient) {
+                                                   const Variant &variant) {
   Extractor extractor(outline);
   const Declaration *root = extractor.find(kernel);
   if (!root || !root->hasBody())
@@ -119,7 +124,7 @@ std::variant<Instrumented, std::string> instrument(const Outline &outline, std::
   if (extractor.functions[kernel].parameters.size() != parameters.size())
     return "its PTX has other parameters than its machine code";
 
-  Instrumented result{.debug = outline.debug};
+  Instrumented result{.variant = variant, .debug = outline.debug};
   std::string body;
   for (const Declaration &next : outline.declarations) {
     if (!extractor.needed.contains(next.name) || next.kind == Kind::Function)
@@ -143,10 +148,13 @@ std::variant<Instrumented, std::string> instrument(const Outline &outline, std::
     }
     std::vector<Edit> edits =
         addChecks(extractor.functions[next.name],
-                  parameters.first(isKernel ? parameters.size() : 0), isKernel, lenient, result);
+                  parameters.first(isKernel ? parameters.size() : 0), isKernel, result);
     if (isKernel)
       edits.push_back(addParameter(next, !parameters.empty(), declareExtraParameter(result)));
-    body += applyEdits(next.text, edits) + "\n";
+    const std::optional<std::string> edited = applyEdits(next.text, edits);
+    if (!edited)
+      return std::string(kUnreadable);
+    body += *edited + "\n";
   }
   if (result.sites.size() > kMostChecks)
     return "it has too many accesses";

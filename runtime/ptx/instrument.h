@@ -1,8 +1,9 @@
 // Makes a module of one kernel and what it needs, with a check before its memory accesses.
 //
 // The checks add no branches, so that ptxas schedules and contracts the code as it did before. One
-// that fails is kept in registers until the thread ends, and its accesses go to spare memory.
-// The copy works on the original's `__device__` variables, and has its own `__constant__` ones.
+// that fails is kept in registers until the thread ends, and its accesses are left out or go to
+// spare memory. The copy works on the original's `__device__` variables, and has its own
+// `__constant__` ones.
 #pragma once
 
 #include "runtime/ptx/groups.h"
@@ -11,8 +12,29 @@
 
 namespace cuvet::ptx {
 
-/// The addresses at which a group of this many bytes fits the buffer of a pointer argument.
+/// Which copy of a kernel a launch needs.
+struct Variant {
+  bool lenient = false;    ///< An access outside its argument's buffer is noted, but still made.
+  bool misaligned = false; ///< Some pointer is not aligned for the widest access through it.
+  bool records = false;    ///< It marks what it touches, in a map for each `Window` of that kind.
+  std::vector<uint32_t> pitched; ///< The offsets of the pointers whose rows have padding.
+
+  auto operator<=>(const Variant &) const = default;
+};
+
+/// Two words that the host gives the kernel about the buffer of a pointer argument.
 struct Window {
+  enum class Kind : uint8_t {
+    Bounds, ///< Its start, and at how many addresses from there on a group of `bytes` fits.
+    Rows,   ///< The reciprocal of its pitch in 64 bits, then the pitch and the width in 32 each.
+    /// Where the map has the byte for address zero, or zero for no map. It has one for each
+    /// `bytes`.
+    Loads,
+    Stores,
+    Atomics,
+  };
+
+  Kind kind = Kind::Bounds;
   uint32_t argumentOffset = 0;
   uint32_t bytes = 0;
 
@@ -24,23 +46,25 @@ struct CheckSite {
   std::vector<Member> members;
   std::optional<uint32_t> argumentOffset;
   std::optional<Declaration> variable;
+  bool padding = false; ///< The access is in its buffer, but in none of its rows.
 };
 
 struct Instrumented {
   std::string text;
+  Variant variant;
   bool debug = false;
   std::vector<Window> windows;
   std::vector<CheckSite> sites;
   std::vector<std::string> variables; ///< Whose addresses go into the table.
   std::vector<std::string> constants; ///< To be copied from the original before each launch.
+  std::vector<SourceLine> lines;      ///< What the marks in a map stand for, from 1.
   bool usesShadow = false;
   Footprint footprint;
 };
 
-/// With `lenient`, an access outside its argument's buffer is noted but still made. Gives the
-/// reason where the kernel cannot be instrumented. The result views the outline's text.
+/// Gives the reason where the kernel cannot be instrumented. The result views the outline's text.
 std::variant<Instrumented, std::string> instrument(const Outline &outline, std::string_view kernel,
                                                    std::span<const Parameter> parameters,
-                                                   bool lenient);
+                                                   const Variant &variant);
 
 } // namespace cuvet::ptx

@@ -120,7 +120,7 @@ private:
     Instruction instruction{.source = source};
     const char *begin = lexer.peek().data();
     if (lexer.accept("@"))
-      instruction.guard = readTerm();
+      unreadable |= !instruction.guard.emplace(readTerm()).name;
     std::string_view word = lexer.take();
     if (lexer.accept(":")) {
       const auto [label, added] = entry.labels.try_emplace(intern(word), entry.body.size());

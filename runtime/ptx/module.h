@@ -42,6 +42,8 @@ struct SourceLine {
   uint32_t file = 0;
   uint32_t line = 0;
   uint32_t column = 0;
+
+  bool operator==(const SourceLine &) const = default;
 };
 
 struct Instruction {

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace cuvet::ptx {
 
-/// The kernel gets one more parameter, of 64-bit words: the launch's serial number, one unused, and
-/// then for each `Window` its start and how many addresses from there on pass the check.
+/// The kernel gets one more parameter, of 64-bit words: the launch's serial number, the spare
+/// address, and then two for each `Window`.
 constexpr size_t kWordsBeforeWindows = 2;
 
 /// The module's own array of 64-bit constants. The addresses of the original's variables follow.
@@ -16,6 +17,25 @@ enum TableSlot : uint8_t { MailboxSlot, ShadowSlot, ModuleSlot, SpareSlot, First
 
 /// The module's array that stopped accesses go to. Its slot holds the address of its middle.
 constexpr const char *kSpareName = "cuvet_spare";
+
+/// A failed check's number shares a register with the upper part of its address.
+constexpr unsigned kCheckBits = 14;
+constexpr size_t kMostChecks = (size_t{1} << kCheckBits) - 1;
+
+/// What red zones are filled with.
+constexpr uint8_t kZonePattern = 0xcb;
+
+/// The parameter of the kernel that reads red zones. It takes a block for each, and sends a letter
+/// from module 0 with the first byte that has changed.
+struct ZoneList {
+  static constexpr size_t kCapacity = 32;
+  static constexpr unsigned kThreads = 768; ///< One for each byte of the longest zone.
+
+  uint64_t launch = 0;
+  uint64_t mailbox = 0;
+  std::array<std::array<uint64_t, 2>, kCapacity> zones{}; ///< Where each begins and ends.
+};
+constexpr const char *kZoneReaderName = "cuvet_read_zones";
 
 /// A thread's last failed check. Each check sends at most one of these for each launch.
 struct Letter {

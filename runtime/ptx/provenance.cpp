@@ -48,16 +48,6 @@ public:
   }
 
 private:
-  template <class Visitor>
-  static void forEachResult(const Instruction &instruction, Visitor visit) {
-    if (instruction.operands.empty() || instruction.operands.front().isAddress)
-      return;
-    const std::vector<Term> &terms = instruction.operands.front().terms;
-    for (size_t lane = 0; lane < terms.size(); ++lane)
-      if (terms[lane].name)
-        visit(*terms[lane].name, lane);
-  }
-
   void solve() {
     // What nothing assigns is a special register, or a variable.
     values.assign(function.names.size(), {Number});
@@ -129,7 +119,7 @@ private:
     const bool bitwise =
         (opcode == "and" || opcode == "or" || opcode == "xor") && inputs.size() == 2;
     constexpr uint64_t kSmallMask = 4095;
-    if (opcode == "and" && bitwise &&
+    if (opcode == "and" && bitwise && !instruction.operands[2].terms.empty() &&
         instruction.operands[2].terms.front().number.value_or(UINT64_MAX) <= kSmallMask)
       return {Number};
     // Shared addresses are cut to 32 bits, aligned and swizzled. A global one that is rounded down

@@ -95,12 +95,9 @@ private:
 
   /// Sets the first destination, and forgets any others.
   void assign(const Instruction &instruction, Value value) {
-    if (instruction.operands.empty() || instruction.operands.front().isAddress)
-      return;
-    const std::vector<Term> &terms = instruction.operands.front().terms;
-    for (const Term &term : terms)
-      if (term.name)
-        values[*term.name] = terms.size() == 1 ? value : Value();
+    forEachResult(instruction, [&](NameId name, size_t) {
+      values[name] = instruction.operands.front().terms.size() == 1 ? value : Value();
+    });
   }
 
   /// Runs an instruction, and gives the next one where that is certain.
@@ -113,7 +110,7 @@ private:
     if (opcode == "bra" && (!runs || steps > kTraceSteps / 2) && passOverLoop(index))
       return index + 1;
     if (opcode == "bra")
-      return runs ? targetOf(instruction) : std::nullopt;
+      return runs ? targetOf(entry, instruction) : std::nullopt;
     if (leaves(instruction) && !callsPrintf(instruction))
       return std::nullopt;
 
@@ -132,13 +129,12 @@ private:
   /// Forgets what a loop assigns, if its only way out is past this branch at its end. One that
   /// waits for another thread orders what follows it, and is not passed over.
   bool passOverLoop(size_t end) {
-    const std::optional<size_t> begin = targetOf(entry.body[end]);
+    const std::optional<size_t> begin = targetOf(entry, entry.body[end]);
     if (!begin || *begin > end || !entry.body[end].guard)
       return false;
     const auto loop = std::span(entry.body).subspan(*begin, end - *begin);
     for (const Instruction &instruction : loop) {
-      const size_t next =
-          instruction.opcode == "bra" ? targetOf(instruction).value_or(SIZE_MAX) : SIZE_MAX;
+      const size_t next = targetOf(entry, instruction).value_or(SIZE_MAX);
       if (communicates(instruction) || (leaves(instruction) && (next < *begin || next > end)))
         return false;
     }
@@ -146,14 +142,6 @@ private:
       assign(instruction, {});
     memoryKnown = false;
     return true;
-  }
-
-  std::optional<size_t> targetOf(const Instruction &instruction) const {
-    if (instruction.operands.size() != 1 || instruction.operands.front().terms.size() != 1)
-      return std::nullopt;
-    const std::optional<NameId> name = instruction.operands.front().terms.front().name;
-    const auto label = name ? entry.labels.find(*name) : entry.labels.end();
-    return label == entry.labels.end() ? std::nullopt : label->second;
   }
 
   /// Any other callee may end the thread.
@@ -220,7 +208,8 @@ private:
         result.sharedSource = instruction.source;
       }
     } else if (global && bytes != 0 && (address.bits || address.origin)) {
-      result.accesses.push_back({address.origin, address.bits, bytes, !loads, instruction.source});
+      result.accesses.push_back(
+          {address.origin, address.bits, bytes, !loads, isAtomic(instruction), instruction.source});
     }
 
     if (communicates(instruction))

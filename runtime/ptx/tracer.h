@@ -41,6 +41,7 @@ struct Access {
   std::optional<uint64_t> address;
   uint32_t bytes = 0;
   bool written = false;
+  bool atomic = false;
   SourceLine source;
 };
 

@@ -28,11 +28,13 @@ struct Allocation {
     Mapped,     ///< Virtual memory management: a neighbouring mapping may continue it.
     Registered, ///< The program's own host memory, which may go on past the range.
     Symbol,     ///< A module's variable.
+    Imported,   ///< Another process's or another API's, which may write it at any time.
   };
 
   Address base = 0;
   uint64_t bytes = 1;
   uint64_t pitch = 0;
+  uint64_t rowBytes = 0; ///< Of a pitched allocation, for as long as the rest of a row is padding.
   Space space = Space::Unknown;
   Family family = Family::Unknown;
   Kind kind = Kind::Plain;
@@ -54,8 +56,13 @@ struct Allocation {
   SiteId lastLaunch = kNoSite; ///< The latest to be given a pointer into it.
   std::shared_ptr<const Kernel> lastKernel;
 
-  /// Nothing has written to it, for as long as `State::unseenWork` keeps this value.
-  std::optional<uint64_t> blankUntil;
+  /// Nothing has written outside these offsets, for as long as `State::unseenWork` keeps its value.
+  struct Written {
+    uint64_t unseenWork = 0;
+    uint64_t begin = UINT64_MAX;
+    uint64_t end = 0;
+  };
+  std::optional<Written> written;
 
   uint64_t serial = 0; ///< Tells it from other records that have had this address.
 

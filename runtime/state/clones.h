@@ -22,12 +22,13 @@ struct Clone {
   uint32_t id = 0;
   Handle function = 0;
   Handle original = 0; ///< As a CUfunction.
+  Address spare = 0;
   std::vector<Constant> constants;
 };
 
 struct CloneKey {
   std::shared_ptr<Kernel> kernel;
-  bool lenient = false;
+  ptx::Variant variant;
   bool capped = false; ///< To the original's registers.
 
   auto operator<=>(const CloneKey &) const = default;
@@ -35,7 +36,7 @@ struct CloneKey {
 
 struct CheckedLaunch {
   uint64_t serial = 0;
-  std::shared_ptr<const Clone> clone;
+  std::shared_ptr<const Clone> clone; ///< Null where only red zones are read after it.
   LaunchRecord launch;
   /// The offsets of the pointers that may have been moved out of their buffer and into another.
   std::vector<uint32_t> doubtful;
@@ -52,9 +53,23 @@ struct DeepContext {
   std::map<Address, Address> shadowed; ///< The ranges that it forbids now.
   std::optional<uint64_t> shadowVersion;
 
-  std::map<CloneKey, std::shared_ptr<const Clone>> clones; ///< Null for one that cannot be made.
+  /// In both, null stands for a kernel that cannot be instrumented.
+  std::map<std::shared_ptr<Kernel>, std::shared_ptr<const ptx::Footprint>> footprints;
+  std::map<CloneKey, std::shared_ptr<const Clone>> clones;
   std::deque<CheckedLaunch> launches;
   uint64_t serials = 0;
+
+  std::optional<Handle> zoneReader; ///< Zero if it cannot be had.
+
+  Address arena = 0; ///< Where recordings have their maps.
+  uint64_t arenaUsed = 0;
+  size_t openRecordings = 0;
+
+  void remember(CheckedLaunch launch) {
+    if (launches.size() == kRememberedLaunches)
+      launches.pop_front();
+    launches.push_back(std::move(launch));
+  }
 };
 
 } // namespace cuvet::runtime

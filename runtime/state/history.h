@@ -5,29 +5,34 @@
 
 #include "checks/happens_before.h"
 #include "runtime/state/launch_log.h"
+#include "runtime/state/ranges.h"
 
 #include <unordered_map>
 
 namespace cuvet::runtime {
 
-/// Bytes that work is certain to touch.
-struct Range {
-  Address begin = 0;
-  Address end = 0;
-  bool written = false;
-  bool vague = false; ///< It touches some of these bytes, and not known which.
-  ptx::SourceLine source;
-};
+struct Clone;
 
-/// Whether the two are certain to have a byte in common.
-constexpr bool overlap(const Range &left, const Range &right) {
-  const auto covers = [](const Range &outer, const Range &inner) {
-    return !outer.vague && outer.begin <= inner.begin && inner.end <= outer.end;
+/// What a launch really touches, which its kernel marks in maps on the device.
+struct Recording {
+  struct Map {
+    Address marks = 0; ///< One byte for each `unit` bytes of the buffer.
+    Range buffer;
+    uint32_t unit = 1;
+
+    uint64_t size() const { return (buffer.end - buffer.begin + unit - 1) / unit; }
   };
-  if (left.vague || right.vague)
-    return covers(left, right) || covers(right, left);
-  return left.begin < right.end && right.begin < left.end;
-}
+
+  std::shared_ptr<const Clone> clone;
+  Handle context = 0;
+  std::vector<Map> maps;
+  Handle event = 0; ///< Recorded after the launch.
+
+  // These need the state's lock, until `touches` is set.
+  HappensBefore::Stamp stamp;
+  bool wanted = false; ///< A suspicion waits for it.
+  std::optional<std::vector<Range>> touches;
+};
 
 /// A launch, a copy, a fill or a stream-ordered release. It never changes once it is in the
 /// history.
@@ -37,9 +42,16 @@ struct Work {
   std::string_view call;
   LaunchRecord launch;        ///< Of other work, only the site is set.
   std::vector<Range> touches; ///< A kernel's are traced only when they are needed.
+  std::shared_ptr<Recording> recording;
   bool releases = false;
   /// It stays in flight after its call, and no thread of the driver's does it with the CPU.
   bool watchable = true;
+};
+
+/// Two pieces of work that nothing orders, and that conflict if their recordings overlap.
+struct Suspicion {
+  std::shared_ptr<const Work> earlier;
+  std::shared_ptr<const Work> later; ///< With no call and no kernel, it is the host's own access.
 };
 
 /// Pages that the host cannot touch unnoticed until some work has finished.
@@ -47,7 +59,7 @@ struct Watch {
   Address begin = 0;
   Address end = 0;
   bool managed = false;
-  Range touch;
+  bool written = false; ///< So that the host may not even read them.
   std::shared_ptr<const Work> work;
 };
 
@@ -60,6 +72,10 @@ struct History {
   std::unordered_map<uint64_t, std::vector<std::shared_ptr<const Work>>> uses;
   /// How often the work of a site, or of a pair of sites, has been looked into.
   std::unordered_map<uint64_t, uint32_t> looks;
+  bool isAmongFirst(uint64_t key, uint32_t most) {
+    uint32_t &count = looks[key];
+    return count < most && ++count != 0;
+  }
 
   struct Awaited {
     std::string_view call;
@@ -71,6 +87,11 @@ struct History {
 
   std::vector<Watch> watches;
   bool hasCallbacks = false;
+  bool hasOwnStreams =
+      false; ///< The program has made a stream that the legacy one does not wait for.
+
+  std::vector<std::shared_ptr<Recording>> recordings; ///< Those that have yet to be read.
+  std::vector<Suspicion> suspicions;
 };
 
 } // namespace cuvet::runtime

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runtime/ptx/module.h"
+#include "runtime/ptx/signals.h"
 #include "runtime/ptx/tracer.h"
 #include "runtime/state/launch_log.h"
 
@@ -62,8 +63,8 @@ struct LegacyLaunch {
   std::map<size_t, SiteId> narrowArguments; ///< Where each 32-bit one was set, by offset.
 };
 
-/// Only `name`, `image`, `isLibraryKernel` and `hasPtx` may be read with no lock held, and the layout once
-/// it is `described`.
+/// Only `name`, `image`, `isLibraryKernel` and the atomics may be read with no lock held, and the
+/// layout once it is `described`.
 struct Kernel {
   std::string name; ///< Mangled.
   std::shared_ptr<Image> image;
@@ -73,7 +74,8 @@ struct Kernel {
 
   bool described = false;
   std::optional<std::vector<ptx::Parameter>> parameters; ///< Older drivers do not tell.
-  std::atomic<bool> hasPtx = true; ///< Until it is looked for.
+  std::atomic<bool> hasPtx = true;                       ///< Until it is looked for.
+  std::atomic<ptx::Signals> signals{};
 
   bool ranInstrumented = false;
   bool ranUnchanged = false; ///< Under --deep.

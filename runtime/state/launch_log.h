@@ -28,9 +28,9 @@ struct LaunchRecord {
   SiteId site = kNoSite;
   Handle context = 0;
   Handle stream = 0;
-  uint64_t number = 0;    ///< How many launches came before it.
+  uint64_t number = 0;      ///< How many launches came before it.
   bool byFramework = false; ///< A Python package has made it, from code with no PTX.
-  bool explained = false; ///< It has a finding that accounts for any fault.
+  bool explained = false;   ///< It has a finding that accounts for any fault.
 };
 
 class LaunchLog {

@@ -12,7 +12,7 @@ std::vector<LeakGroup> findLeaks(AllocationMap &allocations, bool all) {
   std::map<SiteId, Site> sites;
   allocations.forEach([&](const Allocation &allocation) {
     if (allocation.life != Life::Live || allocation.family < Family::Device ||
-        allocation.origin == kNoSite)
+        allocation.origin == kNoSite || allocation.kind == Allocation::Kind::Imported)
       return;
     Site &site = sites[allocation.origin];
     if (site.group.count++ == 0)

@@ -10,6 +10,11 @@ LaunchRecord asLaunched(const LaunchRecord &node, const LaunchRecord &launch) {
   return result;
 }
 
+CheckedLaunch GraphInstance::asLaunched(CheckedLaunch node) const {
+  node.launch = runtime::asLaunched(node.launch, latest);
+  return node;
+}
+
 void State::release(Allocation &allocation, SiteId site) {
   allocation.launchesBeforeRelease = launches.count();
   if (allocation.space != Space::Handle) {
@@ -49,6 +54,23 @@ void State::tearDown(Handle context, SiteId site) {
   launches.finish(context, std::nullopt, launches.count());
   contexts.erase(context);
   deep.erase(context);
+  std::erase_if(history.recordings, [&](const std::shared_ptr<Recording> &recording) {
+    if (recording->context == context)
+      recording->touches.emplace();
+    return recording->context == context;
+  });
+}
+
+void State::forgetAll() {
+  for (AllocationMap *map : {&memory, &handles})
+    map->forgetIf([&](const Allocation &allocation) {
+      if (allocation.life == Life::Live)
+        redZones.refund(allocation.bytes, allocation.redZoneBytes);
+      return !allocation.quarantined;
+    });
+  history.uses.clear();
+  history.unrecorded.clear();
+  ++guardChanges;
 }
 
 void State::unloadModule(Handle module) {

@@ -22,7 +22,7 @@ struct Context {
   int multiprocessors = 0;
   bool pageableAccess = false;
   bool faulted = false;
-  Handle guardStream = 0; ///< The runtime's own, for red zones.
+  Handle ownStream = 0; ///< The runtime's own.
 };
 
 /// The point in a stream at which an event was recorded.
@@ -38,6 +38,9 @@ struct Buffer {
   Side side = Side::Either;
   int64_t start = 0; ///< Bytes from the address to the first one touched.
   std::optional<int64_t> pitch;
+  /// In an array, whose handle is the address: the bytes, rows and layers that come before the
+  /// copy.
+  std::array<uint64_t, 3> position{};
 };
 
 /// A copy, or a fill, which has no source.
@@ -45,7 +48,13 @@ struct Movement {
   Buffer destination;
   std::optional<Buffer> source;
   uint64_t width = 0;
-  uint64_t rows = 1;
+  uint64_t rows = 1; ///< Over all layers.
+  uint64_t layers = 1;
+
+  /// After the last byte that it touches in one of its buffers.
+  Address endOf(const Buffer &buffer) const {
+    return buffer.address + buffer.start + (rows - 1) * buffer.pitch.value_or(0) + width;
+  }
 };
 
 /// The work of an executable graph.
@@ -62,6 +71,14 @@ struct GraphInstance {
   std::shared_ptr<const Graph> graph;
   bool updated = false; ///< Only its kernels are known, and not their arguments.
   std::optional<uint64_t> releasesWhenChecked;
+  uint64_t launches = 0;
+
+  // For --deep.
+  std::map<Handle, CheckedLaunch> checked; ///< The nodes that run instrumented.
+  LaunchRecord latest;
+
+  /// One of those, as part of the graph's latest launch.
+  CheckedLaunch asLaunched(CheckedLaunch node) const;
 };
 
 /// Whether the family's values are handles, and not addresses.
@@ -91,6 +108,7 @@ struct State {
   std::unordered_map<Handle, std::shared_ptr<Image>> images;
   std::unordered_map<Handle, std::shared_ptr<Kernel>> kernels;
   std::unordered_multimap<Handle, Address> symbols; ///< The variables of each module.
+  std::unordered_map<Handle, Address> resources;    ///< Where each graphics resource is mapped.
   std::unordered_map<Handle, Marker> events;
   std::unordered_map<Handle, GraphInstance> graphs;
 
@@ -99,6 +117,8 @@ struct State {
   /// Ends all that a context owns.
   void tearDown(Handle context, SiteId site);
   void unloadModule(Handle module);
+  /// Drops every record, but for the blocks in quarantine, which are the runtime's own.
+  void forgetAll();
 };
 
 } // namespace cuvet::runtime

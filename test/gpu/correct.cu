@@ -41,6 +41,8 @@ __global__ void numberBack(int *end) {
   end[-1 - static_cast<int>(threadIdx.x)] = staged[threadIdx.x];
 }
 
+__global__ void repeat(int *values) { values[threadIdx.x] = values[threadIdx.x] / 3 * 3; }
+
 /// Ends the program unless the buffer holds what `number` writes, and then clears it.
 static void verify(void *buffer) {
   int values[kCount];
@@ -145,6 +147,29 @@ static void launchForms(int *buffer, int *other) {
     CHECK(cudaGraphLaunch(executable, stream));
     verify(buffer);
   }
+
+  // An executable graph takes another graph's kernels.
+  for (int *target : {other, buffer}) {
+    CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    numberBack<<<1, kCount, kBytes, stream>>>(target + kCount);
+    repeat<<<1, kCount, 0, stream>>>(target);
+    CHECK(cudaStreamEndCapture(stream, &graph));
+    cudaGraphExecUpdateResultInfo result;
+    CHECK(target == other ? cudaGraphInstantiate(&executable, graph, 0)
+                          : cudaGraphExecUpdate(executable, graph, &result));
+    CHECK(cudaGraphDestroy(graph));
+    CHECK(cudaGraphLaunch(executable, stream));
+    CHECK(cudaStreamSynchronize(stream));
+  }
+  verify(buffer);
+
+  void *halves[] = {buffer, buffer + kCount / 2};
+  const void *sources[] = {other, other + kCount / 2};
+  const size_t sizes[] = {kBytes / 2, kBytes / 2};
+  cudaMemcpyAttributes attributes{cudaMemcpySrcAccessOrderStream};
+  size_t first = 0;
+  CHECK(cudaMemcpyBatchAsync(halves, sources, sizes, 2, &attributes, &first, 1, stream));
+  verify(buffer);
   CHECK(cudaStreamDestroy(stream));
 }
 

@@ -30,6 +30,29 @@ int main() {
   // CHECK: overruns.cu:[[@LINE+1]]: error: cudaMemsetAsync {{.*}} the buffer has 64 [copy-out-of-bounds]
   cudaMemsetAsync(managed, 0, 65, stream);
 
+  cudaArray_t array = nullptr;
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaMallocArray(&array, &format, 8, 4);
+  // CHECK: overruns.cu:[[@LINE+1]]: error: cudaMemcpy2DToArray {{.*}} needs 5 rows, and the array has 4 [copy-out-of-bounds]
+  cudaMemcpy2DToArray(array, 0, 1, host.data(), 32, 32, 4, cudaMemcpyHostToDevice);
+  // CHECK: overruns.cu:[[@LINE+1]]: error: cudaMemcpy2DFromArray {{.*}} needs 128 bytes in a row, and the array has 32
+  cudaMemcpy2DFromArray(host.data(), 128, array, 0, 0, 128, 4, cudaMemcpyDeviceToHost);
+
+  void *targets[] = {managed, buffer};
+  const void *sources[] = {host.data(), host.data()};
+  const size_t sizes[] = {64, 101};
+  cudaMemcpyAttributes attributes{cudaMemcpySrcAccessOrderDuringApiCall};
+  size_t first = 0;
+  // CHECK: overruns.cu:[[@LINE+1]]: error: {{.*}}MemcpyBatchAsync {{.*}} the buffer has 100 [copy-out-of-bounds]
+  cudaMemcpyBatchAsync(targets, sources, sizes, 2, &attributes, &first, 1, stream);
+
+  cudaMemcpy3DBatchOp rows{.extent = make_cudaExtent(40, 3, 1), .srcAccessOrder = attributes.srcAccessOrder};
+  rows.src.type = rows.dst.type = cudaMemcpyOperandTypePointer;
+  rows.src.op.ptr.ptr = host.data();
+  rows.dst.op.ptr.ptr = buffer;
+  // CHECK: overruns.cu:[[@LINE+1]]: error: {{.*}}Memcpy3DBatchAsync {{.*}} the buffer has 100 [copy-out-of-bounds]
+  cudaMemcpy3DBatchAsync(1, &rows, 0, stream);
+
   cudaLaunchConfig_t config{dim3(1), dim3(26), 0, stream};
   // CHECK: overruns.cu:[[@LINE+1]]: error: kernel 'number' writes past the end {{.*}} [kernel-out-of-bounds]
   cudaLaunchKernelEx(&config, number, buffer);

@@ -11,6 +11,8 @@
 // RUN: %instrument quick out | FileCheck %s
 // RUN: ptxas -arch=sm_90 out/mixed.ptx -o mixed.cubin
 // RUN: %instrument debug.ptx debug && ptxas -arch=sm_90 -O0 debug/mixed.ptx -o debug.cubin
+// RUN: %instrument lines.ptx every all && %instrument debug.ptx everyDebug all
+// RUN: find every everyDebug -name '*.ptx' | xargs -n1 ptxas -arch=sm_90 -o every.cubin
 // RUN: head -c 200 small > cut && not %instrument cut out | FileCheck %s --check-prefix=NONE
 // RUN: fatbinary --create=later --image3=kind=ptx,sm=100,file=lines.ptx
 // RUN: not %instrument later out | FileCheck %s --check-prefix=NONE

@@ -121,8 +121,26 @@ static void blank() {
   REQUIRE(!std::strstr(standInLastPtx(), "cuvet_windows") == !std::strstr(std::getenv("CUVET_OPTIONS"), "--deep"));
 }
 
+// RUN: not %run --deep -- %programs/launches partial && %expect=PARTIAL
+// RUN: %run --deep --ignore uninitialized-read -- %programs/launches partial
+static void partial() {
+  char host[128] = {};
+  const auto uploaded = [&](size_t bytes) {
+    const CUdeviceptr buffer = allocate(sizeof host);
+    OK(cuMemcpyHtoD(buffer, host, bytes));
+    return buffer;
+  };
+  OK(LAUNCH("sum", 32, nullptr, uploaded(120)));
+  OK(LAUNCH("sum", 8, nullptr, uploaded(32)));
+  OK(cuMemcpyDtoH(host, uploaded(8), sizeof host));
+  // PARTIAL: launches.cpp:[[@LINE+1]]: warning: kernel 'sum' reads argument 1 {{.*}} [uninitialized-read]
+  OK(LAUNCH("sum", 32, nullptr, uploaded(32)));
+  // PARTIAL: launches.cpp:[[@LINE+1]]: warning: cuMemcpyDtoH reads {{.*}} [uninitialized-read]
+  OK(cuMemcpyDtoH(host, uploaded(64) + 64, 64));
+}
+
 int main(int, char **arguments) {
   return play(arguments, {{"correct", correct}, {"traced", traced}, {"devices", devices},
                           {"graph", graph}, {"zone", zone}, {"blamed", blamed}, {"sticky", sticky},
-                          {"blank", blank}});
+                          {"blank", blank}, {"partial", partial}});
 }

@@ -120,7 +120,21 @@ static void threads() {
     });
 }
 
+// RUN: not %run -- %programs/memory arrays && %expect=ARRAY
+static void arrays() {
+  const CUDA_ARRAY3D_DESCRIPTOR shape{8, 4, 0, CU_AD_FORMAT_FLOAT, 1};
+  const float host[8 * 4] = {};
+  CUDA_MEMCPY2D rows{.srcMemoryType = CU_MEMORYTYPE_HOST, .srcHost = host, .srcPitch = 32,
+                     .dstMemoryType = CU_MEMORYTYPE_ARRAY, .WidthInBytes = 32, .Height = 4};
+  OK(cuArray3DCreate(&rows.dstArray, &shape));
+  OK(cuMemcpy2D(&rows));
+  rows.dstY = 1;
+  // ARRAY: memory.cpp:[[@LINE+2]]: error: cuMemcpy2D writes to {{.*}} needs 5 rows, and the array has 4 [copy-out-of-bounds]
+  // ARRAY: memory.cpp:[[@LINE-4]]: note: it is allocated here
+  cuMemcpy2D(&rows);
+}
+
 int main(int, char **arguments) {
   return play(arguments, {{"correct", correct}, {"copies", copies}, {"lifetimes", lifetimes},
-                          {"leaks", leaks}, {"heap", heap}, {"threads", threads}});
+                          {"leaks", leaks}, {"heap", heap}, {"threads", threads}, {"arrays", arrays}});
 }

@@ -103,9 +103,26 @@ static void looksUp() {
   REQUIRE(dlsym(RTLD_NEXT, "dlsym") == dlsym(RTLD_DEFAULT, "dlsym"));
 }
 
+// A later CUDA's function gets its arguments, and what it may have freed is no longer judged.
+// RUN: not %run --all-leaks -- %programs/process later && %expect=LATER
+static void later() {
+  void *function = nullptr;
+  OK(cuGetProcAddress("cuMemFree", &function, kStandInFuture, 0, nullptr));
+  const CUdeviceptr buffer = allocate(16);
+  double sum = 0;
+  using Later = CUresult(CUdeviceptr, int, int, int, int, int, int, double, double, double *);
+  OK(reinterpret_cast<Later *>(function)(buffer, 1, 2, 3, 4, 5, 6, 0.5, 0.25, &sum));
+  REQUIRE(sum == 21.75);
+  OK(cuGetProcAddress("cuMemsetD32", &function, kStandInFuture, 0, nullptr));
+  // LATER: process.cpp:[[@LINE+2]]: error: cuMemsetD32 writes to 0x0
+  // LATER: cuMemFree is newer than this version of cuvet, so what was allocated before it
+  reinterpret_cast<decltype(&cuMemsetD32)>(function)(0, 0, 1);
+  cuMemsetD32(buffer, 0, 1000);
+}
+
 int main(int, char **arguments) {
   return play(arguments, {{"misuse", misuse}, {"killed", killed}, {"quits", quits},
                           {"excused", excused}, {"forks", forks}, {"touches", touches},
                           {"handles", handles}, {"handlesLater", handlesLater},
-                          {"deletes", deletes}, {"looksUp", looksUp}});
+                          {"deletes", deletes}, {"looksUp", looksUp}, {"later", later}});
 }

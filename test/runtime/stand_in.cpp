@@ -10,6 +10,7 @@
 #pragma GCC visibility pop
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <dlfcn.h>
 #include <map>
@@ -21,7 +22,7 @@
 
 struct CUctx_st {
   CUdevice device = 0;
-  CUresult fault = CUDA_SUCCESS;
+  std::atomic<CUresult> fault = CUDA_SUCCESS;
 };
 struct CUmod_st {
   std::string text;
@@ -37,6 +38,9 @@ struct CUgraphNode_st {
 };
 struct CUgraph_st {
   std::vector<CUgraphNode> nodes;
+};
+struct CUarray_st {
+  CUDA_ARRAY3D_DESCRIPTOR shape;
 };
 struct CUstream_st {
   CUgraph capture = nullptr;
@@ -73,7 +77,7 @@ thread_local std::vector<CUcontext> pushed;
 CUdeviceptr addressOf(const void *pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
 bool onDevice(CUdeviceptr address) { return address - driver.device < kStandInCapacity; }
 CUresult validIf(bool valid) { return valid ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
-CUresult health() { return current ? current->fault : CUDA_ERROR_INVALID_CONTEXT; }
+CUresult health() { return current ? current->fault.load() : CUDA_ERROR_INVALID_CONTEXT; }
 CUgraph captureOf(CUstream stream) { return addressOf(stream) > 2 ? stream->capture : nullptr; }
 
 char *contentsOf(CUdeviceptr address) {
@@ -133,8 +137,17 @@ API cuInit(unsigned) {
 }
 API cuDriverGetVersion(int *version) { return give(version, 13000); }
 
-API cuGetProcAddress(const char *name, void **function, int, cuuint64_t,
+/// A function of a later CUDA, with more arguments than the registers hold.
+static CUresult freeAndAdd(CUdeviceptr address, int a, int b, int c, int d, int e, int f, double x,
+                           double y, double *sum) {
+  *sum = a + b + c + d + e + f + x + y;
+  return release(address, CU_MEMORYTYPE_DEVICE);
+}
+
+API cuGetProcAddress(const char *name, void **function, int version, cuuint64_t,
                      CUdriverProcAddressQueryResult *) {
+  if (name == std::string("cuMemFree") && version >= kStandInFuture)
+    return give(function, reinterpret_cast<void *>(freeAndAdd));
   static const auto find =
       reinterpret_cast<decltype(&dlsym)>(dlvsym(RTLD_DEFAULT, "dlsym", "GLIBC_2.2.5"));
   void *self = dlopen("libcuda.so.1", RTLD_LAZY);
@@ -151,9 +164,11 @@ API cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
   return give(context, &driver.contexts[device]);
 }
 API cuDevicePrimaryCtxReset(CUdevice device) {
+  const std::scoped_lock lock(driver.mutex);
   driver.blocks.clear();
   driver.used = 0;
-  return give(&driver.contexts[device].fault, CUDA_SUCCESS);
+  driver.contexts[device].fault = CUDA_SUCCESS;
+  return CUDA_SUCCESS;
 }
 API cuCtxSetCurrent(CUcontext context) { return give(&current, context); }
 API cuCtxGetCurrent(CUcontext *context) { return give(context, current); }
@@ -229,6 +244,14 @@ API cuPointerGetAttributes(unsigned count, CUpointer_attribute *which, void **va
   return CUDA_SUCCESS;
 }
 
+/// Of floats, in two dimensions.
+API cuArray3DCreate(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *shape) {
+  return give(array, new CUarray_st{*shape});
+}
+API cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR *shape, CUarray array) {
+  return give(shape, array->shape);
+}
+
 // Copies and fills
 
 API cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t bytes) {
@@ -248,6 +271,9 @@ API cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream) {
 }
 /// Only uploads.
 API cuMemcpy2D(const CUDA_MEMCPY2D *rows) {
+  if (CUarray array = rows->dstArray)
+    return validIf(rows->dstXInBytes + rows->WidthInBytes <= array->shape.Width * sizeof(float) &&
+                   rows->dstY + rows->Height <= array->shape.Height);
   CUresult status = validIf(std::min(rows->dstPitch, rows->srcPitch) >= rows->WidthInBytes);
   for (size_t row = 0; row < rows->Height && status == CUDA_SUCCESS; ++row)
     status = copy(rows->dstDevice + row * rows->dstPitch, true,
@@ -273,6 +299,7 @@ API cuEventCreate(CUevent *event, unsigned) {
 }
 API cuEventDestroy(CUevent) { return CUDA_SUCCESS; }
 API cuEventRecord(CUevent, CUstream) { return health(); }
+API cuEventQuery(CUevent) { return health(); }
 API cuEventSynchronize(CUevent) { return health(); }
 
 // Modules, which are PTX text, and launches
@@ -355,5 +382,9 @@ API cuGraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS *launch
     node->addresses.push_back(value.data());
   node->launch.kernelParams = node->addresses.data();
   return give(launch, node->launch);
+}
+API cuGraphExecKernelNodeSetParams(CUgraphExec, CUgraphNode,
+                                   const CUDA_KERNEL_NODE_PARAMS *launch) {
+  return give(&driver.lastModule, launch->func->module);
 }
 API cuGraphLaunch(CUgraphExec, CUstream) { return health(); }

@@ -11,9 +11,12 @@ void standInFault(CUresult error);
 void standInWrite(CUdeviceptr address);
 /// The bytes that the driver has given out and not got back.
 size_t standInUsed();
-/// The PTX of the module whose kernel was launched last.
+/// The PTX of the module whose kernel was launched, or put in a graph, last.
 const char *standInLastPtx();
 }
+
+/// From this version on, cuGetProcAddress has a cuMemFree of another signature.
+constexpr int kStandInFuture = 13090;
 
 /// Each device has this much.
 constexpr size_t kStandInCapacity = size_t{1} << 30;

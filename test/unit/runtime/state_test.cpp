@@ -161,7 +161,7 @@ TEST(Ptx, DamagedTextIsInstrumentedOrRefused) {
     ptx::Module module(text);
     if (const std::optional<ptx::Entry> entry = module.read("scale", ptx::kTraceSteps))
       traceOf(*entry);
-    instrumented += ptx::instrument(module.outline(), "scale", kParameters, false).index() == 0;
+    instrumented += ptx::instrument(module.outline(), "scale", kParameters, {}).index() == 0;
   }
   EXPECT_GT(instrumented, 0U);
   EXPECT_LT(instrumented, kRounds);

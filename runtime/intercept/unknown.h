@@ -1,0 +1,17 @@
+// The driver's functions that came after the newest version of CUDA that the hooks know.
+//
+// Their calls are passed on untouched, whatever their signature. A name is all that there is to go
+// by: where it says that a call may order work, write memory or change who owns it, what the call
+// could falsify is dropped.
+#pragma once
+
+#include <string_view>
+
+namespace cuvet::runtime {
+
+constexpr int kNewestKnownVersion = 13000;
+
+/// What the program is given in place of `real`. `hooked` says that an older form of it has a hook.
+void *wrapUnknown(std::string_view name, void *real, bool hooked);
+
+} // namespace cuvet::runtime

@@ -1,0 +1,138 @@
+#include "runtime/observe/zone_reads.h"
+
+#include "checks/rules.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/kernel_arguments.h"
+#include "runtime/observe/mailbox.h"
+#include "runtime/observe/own.h"
+#include "runtime/observe/session.h"
+#include "runtime/ptx/letters.h"
+
+#include <algorithm>
+
+namespace cuvet::runtime {
+namespace {
+
+constexpr uint32_t kMostRounds = 64;
+
+void report(const Allocation &allocation, Address address, const Kernel &kernel, SiteId site,
+            std::string remark) {
+  const std::string kernelName = kernel.shortName();
+  const std::string name = hex(allocation.base);
+  KernelAccess access{.kernel = kernelName,
+                      .pointer = allocation.factsAt(allocation.base),
+                      .written = true,
+                      .start = address - allocation.base};
+  access.pointer.name = name;
+  access.pointer.life = Life::Live;
+  if (Verdict verdict = judgeAccess(access, allocation.base))
+    session().reporter.report(verdict->note(site, std::move(remark)), site, kNoSite);
+}
+
+CUfunction zoneReader(Handle context) {
+  if (const std::optional<Handle> known = LockedState()->deep[context].zoneReader)
+    return at<CUfunc_st>(*known);
+  CUmodule module = nullptr;
+  CUfunction function = nullptr;
+  if (DRIVER(cuModuleLoadData)(&module, ptx::zoneReader().c_str()) == CUDA_SUCCESS)
+    DRIVER(cuModuleGetFunction)(&function, module, ptx::kZoneReaderName);
+  LockedState()->deep[context].zoneReader = addressOf(function);
+  return function;
+}
+
+} // namespace
+
+void checkRedZone(const Allocation &allocation) {
+  readMailboxes();
+  // Only a kernel that was given the allocation can be named.
+  const std::optional<Allocation> now = allocationAt(allocation.base);
+  if (!allocation.lastKernel || !now || now->overrunReported)
+    return;
+  const Address end = allocation.base + allocation.bytes;
+  std::vector<std::byte> zone(allocation.redZoneBytes);
+  if (!download(allocation.context, end, zone))
+    return;
+  const auto stray = std::ranges::find_if(
+      zone, [](std::byte byte) { return byte != std::byte{ptx::kZonePattern}; });
+  if (stray != zone.end())
+    report(allocation, end + (stray - zone.begin()), *allocation.lastKernel, allocation.lastLaunch,
+           "this is the last launch that was given the buffer; the write may be an earlier one's");
+}
+
+void checkRedZones(Handle context) {
+  std::vector<Allocation> guarded;
+  {
+    const LockedState state;
+    // A kernel that never ends must not keep the program from exiting.
+    if (!state->launches.unfinished(context).empty())
+      return;
+    state->memory.forEach([&](const Allocation &allocation) {
+      if (allocation.context == context && allocation.life == Life::Live && allocation.lastKernel &&
+          allocation.redZoneBytes != 0)
+        guarded.push_back(allocation);
+    });
+  }
+  for (const Allocation &allocation : guarded)
+    checkRedZone(allocation);
+}
+
+void awaitRedZones(Handle context, Handle stream) {
+  const Handle filler = LockedState()->contexts[context].ownStream;
+  if (filler == 0 || session().captures != 0 ||
+      DRIVER(cuStreamQuery)(at<CUstream_st>(filler)) != CUDA_ERROR_NOT_READY)
+    return;
+  if (CUevent event = newOwnEvent()) {
+    DRIVER(cuEventRecord)(event, at<CUstream_st>(filler));
+    DRIVER(cuStreamWaitEvent)(at<CUstream_st>(stream), event, 0);
+    DRIVER(cuEventDestroy)(event);
+  }
+}
+
+void readZonesAfter(const LaunchRecord &launch, Handle stream) {
+  ptx::ZoneList list;
+  unsigned count = 0;
+  {
+    const LockedState state;
+    forEachWord(launch.arguments, [&](size_t, Word word) {
+      const Allocation *allocation = state->memory.find(word);
+      if (!allocation || allocation->redZoneBytes == 0 || allocation->life != Life::Live ||
+          allocation->overrunReported || allocation->context != launch.context)
+        return;
+      const Address end = allocation->base + allocation->bytes;
+      const std::array zone{end, end + allocation->redZoneBytes};
+      if (count < list.zones.size() && std::ranges::count(list.zones, zone) == 0)
+        list.zones[count++] = zone;
+    });
+    if (count == 0 || session().captures != 0 ||
+        !state->history.isAmongFirst(mix(launch.kernel->handle, launch.site), kMostRounds))
+      return;
+    DeepContext &deep = state->deep[launch.context];
+    list.launch = ++deep.serials;
+    deep.remember({.serial = list.launch, .launch = launch});
+  }
+  list.mailbox = openMailbox(launch.context);
+  void *argument = &list;
+  // Another thread may have made one of these buffers since the launch began.
+  awaitRedZones(launch.context, stream);
+  if (CUfunction reader = list.mailbox != 0 ? zoneReader(launch.context) : nullptr)
+    DRIVER(cuLaunchKernel)(reader, count, 1, 1, ptx::ZoneList::kThreads, 1, 1, 0,
+                           at<CUstream_st>(stream), &argument, nullptr);
+}
+
+void reportChangedZone(const LaunchRecord &launch, Address address) {
+  std::optional<Allocation> owner;
+  {
+    const LockedState state;
+    forEachWord(launch.arguments, [&](size_t, Word word) {
+      const Allocation *allocation = state->memory.find(word);
+      if (allocation && !allocation->overrunReported &&
+          address - allocation->base - allocation->bytes < allocation->redZoneBytes)
+        owner = *allocation;
+    });
+  }
+  if (owner)
+    report(*owner, address, *launch.kernel, launch.site,
+           "the red zone was read right after this launch, which has no checks inside");
+}
+
+} // namespace cuvet::runtime

@@ -1,0 +1,18 @@
+// Says whether a function may order itself with other work, through memory.
+#pragma once
+
+#include "runtime/ptx/module.h"
+
+namespace cuvet::ptx {
+
+struct alignas(2) Signals {
+  /// It has a fence, or a global access that is volatile, or an atomic whose result it uses.
+  bool any = false;
+  /// It repeats such a load in a loop, so its end may show that other work is done.
+  bool polls = false;
+};
+
+/// A function that was not read to its end may have any.
+Signals findSignals(const Entry &function);
+
+} // namespace cuvet::ptx
