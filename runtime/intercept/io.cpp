@@ -12,7 +12,8 @@ namespace {
 using Function = Word(Word, Word, Word, Word, Word, Word);
 
 void prepare(Address buffer, uint64_t bytes) {
-  if (anyWatches())
+  // Inside a hook, the buffer is the driver's or the unwinder's own.
+  if (anyWatches() && !Call::current())
     shielded([&] { openPages(buffer, bytes); });
 }
 

@@ -18,10 +18,13 @@ template <class... Parameters> struct DriverFunction<CUresult(Parameters...)> {
   const char *symbol;
 
   CUresult operator()(Parameters... arguments) const {
-    if (!cache.load(std::memory_order_relaxed))
-      cache = symbolIn(kDriverLibrary, symbol);
-    const auto function = reinterpret_cast<CUresult (*)(Parameters...)>(cache.load());
-    return function ? function(arguments...) : CUDA_ERROR_NOT_SUPPORTED;
+    using Function = CUresult (*)(Parameters...);
+    if (!cache.load(std::memory_order_relaxed)) {
+      constexpr Function kLacking = [](Parameters...) { return CUDA_ERROR_NOT_SUPPORTED; };
+      void *found = symbolIn(kDriverLibrary, symbol);
+      cache = found ? found : reinterpret_cast<void *>(kLacking);
+    }
+    return reinterpret_cast<Function>(cache.load())(arguments...);
   }
 };
 

@@ -73,6 +73,7 @@ static void crowd(int until, void (*meanwhile)()) {
 static void forks() {
   crowd(3000, [] {
     const pid_t child = fork();
+    REQUIRE(child >= 0);
     if (child == 0)
       _exit(std::vector<char>(4096, 1).back());
     int status = 0;
