@@ -7,8 +7,9 @@
 namespace cuvet::runtime {
 namespace {
 
-/// Whether a launch is told this many bytes, as such or as elements of a usual size.
-bool isTold(const LaunchRecord &launch, uint64_t bytes) {
+/// Whether a launch is told this many bytes, as such or as elements of a usual size. One number
+/// that equals `rows` is taken for the height.
+bool isTold(const LaunchRecord &launch, uint64_t bytes, uint64_t rows = 0) {
   const auto matches = [&](uint64_t count) {
     constexpr uint64_t kLargestElement = 32;
     return count != 0 && bytes % count == 0 && bytes / count <= kLargestElement;
@@ -17,7 +18,9 @@ bool isTold(const LaunchRecord &launch, uint64_t bytes) {
        offset += sizeof(uint32_t)) {
     uint32_t number = 0;
     std::memcpy(&number, &launch.arguments[offset], sizeof number);
-    if (matches(number))
+    if (number == rows)
+      rows = 0;
+    else if (matches(number))
       return true;
   }
   return matches(uint64_t{launch.shape.grid[0]} * launch.shape.block[0]);
@@ -27,7 +30,7 @@ bool isTold(const LaunchRecord &launch, uint64_t bytes) {
 bool hasPadding(const Allocation &allocation, const LaunchRecord &launch) {
   return allocation.rowBytes != 0 && allocation.rowBytes < allocation.pitch &&
          allocation.bytes <= UINT32_MAX &&
-         (isTold(launch, allocation.rowBytes) ||
+         (isTold(launch, allocation.rowBytes, allocation.bytes / allocation.pitch) ||
           !(isTold(launch, allocation.pitch) || isTold(launch, allocation.bytes)));
 }
 

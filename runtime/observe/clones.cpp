@@ -134,6 +134,12 @@ std::shared_ptr<const Clone> cloneOf(const CloneKey &key, const Context &context
     noteUnchanged(*key.kernel, "nothing can be compiled while a stream is being captured");
     return nullptr;
   }
+  const BesideCaptures beside;
+  if (!mayLoadModule(context.handle)) {
+    noteUnchanged(*key.kernel,
+                  "it could not be compiled while another kernel seemed to wait for the host");
+    return nullptr;
+  }
   auto clone = std::make_shared<Clone>(Clone{.kernel = key.kernel, .id = ++ids});
   if (const std::string reason = build(*clone, key, context); !reason.empty()) {
     noteUnchanged(*key.kernel, reason);

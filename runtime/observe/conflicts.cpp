@@ -38,6 +38,8 @@ Touch touchOf(const Work &work, const Range &range, Inspector &inspector) {
     touch.stream = "the default stream";
   else if (work.stream == addressOf(CU_STREAM_PER_THREAD))
     touch.stream = "a per-thread stream";
+  if (work.node != 0)
+    touch.stream = inspector.keep(cat("node ", work.node, " of a graph in ", touch.stream));
   return touch;
 }
 
@@ -77,6 +79,8 @@ std::vector<Range> touchesOf(const Work &work) {
   std::vector<Range> touches;
   std::set<std::pair<Address, bool>> vague;
   for (const ptx::Access &access : certainAccesses(work.launch, contextOf(work))) {
+    if (access.partial)
+      continue;
     Range touch{.written = access.written, .source = access.source, .atomic = access.atomic};
     if (access.address) {
       touch.begin = *access.address;

@@ -97,7 +97,7 @@ void checkContents(Call &call, const LaunchRecord &launch, const ptx::Footprint 
   for (const ptx::Access &access : certainAccesses(launch, context)) {
     const auto buffer =
         blank.find(access.origin ? access.origin->argumentOffset.value_or(SIZE_MAX) : SIZE_MAX);
-    if (!access.origin || buffer == blank.end())
+    if (!access.origin || access.partial || buffer == blank.end())
       continue;
     const Allocation &allocation = buffer->second;
     const Address begin = access.address.value_or(allocation.base);

@@ -19,6 +19,8 @@ void retire(State &state, const GraphInstance &graph, const CheckedLaunch &node)
 
 /// Empty if nothing stands in the way.
 std::string_view obstacleIn(Handle graph, const LaunchRecord &launch) {
+  if (launch.context != currentContextHandle())
+    return "its graph was instantiated in another context";
   cuuint64_t flags = 0;
   DRIVER(cuGraphExecGetFlags)(at<CUgraphExec_st>(graph), &flags);
   if (!launch.kernel->parameters || launch.arguments.size() != launch.kernel->parameterBytes() ||
@@ -43,16 +45,17 @@ void instrumentNode(Handle graph, CUgraphNode node, const LaunchRecord &launch) 
   const std::shared_ptr<const ptx::Footprint> footprint = footprintOf(launch.kernel, context);
   if (!footprint)
     return;
+  // The copy's own would have to be refreshed in the middle of the graph.
+  if (footprint->hasConstants)
+    return noteUnchanged(kernel, "it is in a graph, and has __constant__ variables");
   const ArgumentBounds bounds = findBounds(launch, *footprint);
   ptx::Variant variant = variantFor(bounds);
   variant.lenient = true;
-  std::optional<PreparedLaunch> prepared = prepareClone(launch, bounds, variant, context);
+  std::optional<PreparedLaunch> prepared =
+      prepareClone(launch, bounds, {launch.kernel, variant}, context);
   if (!prepared)
     return;
   const Clone &clone = *prepared->checked.clone;
-  // The copy's own would have to be refreshed in the middle of the graph.
-  if (!clone.constants.empty())
-    return noteUnchanged(kernel, "it is in a graph, and has __constant__ variables");
 
   std::vector<void *> arguments = prepared->arguments();
   const auto &[grid, block, sharedBytes] = launch.shape;

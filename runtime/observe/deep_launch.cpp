@@ -80,8 +80,7 @@ std::vector<void *> PreparedLaunch::arguments() {
 }
 
 std::optional<PreparedLaunch> prepareClone(const LaunchRecord &launch, const ArgumentBounds &bounds,
-                                           const ptx::Variant &variant, const Context &context) {
-  const CloneKey key{launch.kernel, variant};
+                                           const CloneKey &key, const Context &context) {
   std::shared_ptr<const Clone> clone = cloneOf(key, context);
   clone = clone ? withEnoughRoom(clone, key, launch.shape, context) : nullptr;
   if (!clone)
@@ -106,7 +105,9 @@ LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &lau
   const ArgumentBounds bounds = findBounds(launch, *footprint);
   ptx::Variant variant = variantFor(bounds);
   variant.records = !footprint->signals && isWorthRecording(launch, bounds, stream);
-  std::optional<PreparedLaunch> prepared = prepareClone(launch, bounds, variant, context);
+  std::optional<PreparedLaunch> prepared =
+      prepareClone(launch, bounds,
+                   {launch.kernel, variant, footprint->hasConstants ? launch.stream : 0}, context);
   if (!prepared)
     return {};
 

@@ -17,7 +17,7 @@ struct PreparedLaunch {
 
 /// Nothing where the kernel must run unchanged, which is then told to the user.
 std::optional<PreparedLaunch> prepareClone(const LaunchRecord &launch, const ArgumentBounds &bounds,
-                                           const ptx::Variant &variant, const Context &context);
+                                           const CloneKey &key, const Context &context);
 
 /// Which of a launch's words are its function and its argument array. `extra` follows the array.
 struct LaunchSlots {

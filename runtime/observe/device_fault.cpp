@@ -29,8 +29,9 @@ std::vector<LaunchRecord> suspectsAmong(const std::vector<LaunchRecord> &unfinis
     if (launch.kernel)
       add(launch);
     else if (launch.graph)
-      for (const LaunchRecord &node : launch.graph->launches)
-        add(asLaunched(node, launch));
+      for (const Graph::Node &node : launch.graph->nodes)
+        if (node.enabled && node.launch.kernel)
+          add(asLaunched(node.launch, launch));
   }
   return suspects;
 }

@@ -1,134 +1,85 @@
 #include "runtime/observe/graphs.h"
 
-#include "runtime/observe/clones.h"
+#include "checks/wording.h"
 #include "runtime/observe/deep_graphs.h"
 #include "runtime/observe/driver.h"
+#include "runtime/observe/graph_nodes.h"
 #include "runtime/observe/kernel_arguments.h"
-#include "runtime/observe/launches.h"
-#include "runtime/observe/modules.h"
 #include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
 namespace cuvet::runtime {
 namespace {
 
-/// Taking part in the checks of ordering costs as much for each node as for a launch of its own.
-constexpr size_t kMostOrderedNodes = 64;
+/// Checking a node costs far more than launching it, so a loop has only its first rounds checked.
 constexpr uint64_t kOrderedRounds = 4;
+constexpr uint64_t kCheckedUpdates = 64;
 
-/// With no kernel if it is not known.
-LaunchRecord launchOf(const CUDA_KERNEL_NODE_PARAMS &given, CUgraphNode node) {
-  LaunchRecord launch{
-      .kernel = kernelOf(given.kern && !given.func ? addressOf(given.kern) : addressOf(given.func)),
-      .shape = {{given.gridDimX, given.gridDimY, given.gridDimZ},
-                {given.blockDimX, given.blockDimY, given.blockDimZ},
-                given.sharedMemBytes}};
-  CUkernelNodeAttrValue attribute{};
-  DRIVER(cuGraphKernelNodeGetAttribute)(node, CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE,
-                                        &attribute);
-  if (launch.kernel && attribute.deviceUpdatableKernelNode.deviceUpdatable == 0)
-    copyArguments({given.kernelParams, given.extra}, launch);
-  return launch;
+/// Does something to the graph that is the call's first argument, if the driver takes the call.
+template <class Change> Status update(Call &call, Change apply) {
+  const Status status = call.forward();
+  if (status == CUDA_SUCCESS && LockedState()->graphs.contains(call.words[0]))
+    apply(call.words[0]);
+  return status;
 }
 
-/// Only --deep gives `executable`, whose node is then instrumented.
-void readKernelNode(CUgraphNode node, Graph &graph, Handle executable) {
-  CUDA_KERNEL_NODE_PARAMS given{};
-  if (DRIVER(cuGraphKernelNodeGetParams)(node, &given) != CUDA_SUCCESS)
-    return;
-  // The driver gives both, and cudart has looked the kernel up.
-  given.func = given.kern ? nullptr : given.func;
-  LaunchRecord launch = launchOf(given, node);
-  if (!launch.kernel)
-    return;
-  if (executable != 0 && (!given.ctx || addressOf(given.ctx) == currentContextHandle()))
-    instrumentNode(executable, node, launch);
-  else if (executable != 0)
-    noteUnchanged(*launch.kernel, "its graph was instantiated in another context");
-  graph.launches.push_back(std::move(launch));
+/// The node that is the call's second argument does this work from now on.
+void replaceNode(const Call &call, Graph::Node work) {
+  if (work.launch.kernel && session().options.deep)
+    instrumentNode(call.words[0], call.pointer<CUgraphNode_st>(1), work.launch);
+  LockedState()->graphs[call.words[0]].changes[call.words[1]].work = std::move(work);
 }
 
-void readFillNode(CUgraphNode node, Graph &graph) {
-  CUDA_MEMSET_NODE_PARAMS fill{};
-  if (DRIVER(cuGraphMemsetNodeGetParams)(node, &fill) == CUDA_SUCCESS)
-    graph.movements.push_back(
-        {.destination = {.address = fill.dst, .side = Side::Device, .pitch = fill.pitch},
-         .width = fill.width * fill.elementSize,
-         .rows = fill.height});
+void replaceKernel(const Call &call, const CUDA_KERNEL_NODE_PARAMS &given) {
+  replaceNode(call, {.launch = launchOf(given, call.pointer<CUgraphNode_st>(1))});
 }
 
-/// What a graph allocates or frees lives from launch to launch in ways that are not followed.
-void forgetNodeMemory(CUgraphNode node, bool allocates) {
-  CUDA_MEM_ALLOC_NODE_PARAMS memory{.bytesize = 1};
-  const CUresult status = allocates ? DRIVER(cuGraphMemAllocNodeGetParams)(node, &memory)
-                                    : DRIVER(cuGraphMemFreeNodeGetParams)(node, &memory.dptr);
-  if (status == CUDA_SUCCESS)
-    LockedState()->memory.forget(memory.dptr, memory.bytesize);
+void replaceChild(Handle executable) {
+  retireNodes(executable, "its graph was updated from another graph");
+  LockedState()->graphs[executable].giveUp();
 }
 
-void readGraph(CUgraph source, Graph &graph, Handle executable) {
-  size_t count = 0;
-  DRIVER(cuGraphGetNodes)(source, nullptr, &count);
-  std::vector<CUgraphNode> nodes(count);
-  if (count == 0 || DRIVER(cuGraphGetNodes)(source, nodes.data(), &count) != CUDA_SUCCESS)
-    return;
-  for (CUgraphNode node : nodes) {
-    CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
-    DRIVER(cuGraphNodeGetType)(node, &type);
-    graph.orders |=
-        type == CU_GRAPH_NODE_TYPE_HOST || type == CU_GRAPH_NODE_TYPE_WAIT_EVENT ||
-        type == CU_GRAPH_NODE_TYPE_EVENT_RECORD || type == CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL ||
-        type == CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT || type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP;
-    CUDA_MEMCPY3D copy{};
-    CUgraph child = nullptr;
-    if (type == CU_GRAPH_NODE_TYPE_KERNEL)
-      readKernelNode(node, graph, executable);
-    else if (type == CU_GRAPH_NODE_TYPE_MEMSET)
-      readFillNode(node, graph);
-    else if (type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE)
-      forgetNodeMemory(node, type == CU_GRAPH_NODE_TYPE_MEM_ALLOC);
-    else if (type == CU_GRAPH_NODE_TYPE_MEMCPY &&
-             DRIVER(cuGraphMemcpyNodeGetParams)(node, &copy) == CUDA_SUCCESS)
-      graph.movements.push_back(movementOf(copy));
-    else if (type == CU_GRAPH_NODE_TYPE_GRAPH &&
-             DRIVER(cuGraphChildGraphNodeGetGraph)(node, &child) == CUDA_SUCCESS)
-      readGraph(child, graph, executable);
-    else if (type == CU_GRAPH_NODE_TYPE_CONDITIONAL)
-      session().reporter.gap("the work inside a graph's conditional nodes was not checked");
+/// Says whether any has a finding.
+bool checkNodes(Call &call, const LaunchRecord &launch) {
+  bool found = false;
+  for (const Graph::Node &node : launch.graph->nodes) {
+    const Kernel *kernel = node.launch.kernel.get();
+    if (node.enabled && node.movement)
+      checkMovement(call, *node.movement);
+    else if (node.enabled && kernel && node.launch.arguments.size() == kernel->parameterBytes())
+      found |= checkNode(call, asLaunched(node.launch, launch));
   }
+  return found;
 }
 
-/// From now on only the graph's kernels are known, and not their arguments.
-void forgetArguments(Handle executable) {
+struct Plan {
+  bool checks = false;
+  bool orders = false;
+  bool outdated = false;
+};
+
+/// Gives the launch its graph, as that is now.
+Plan plan(Handle executable, LaunchRecord &launch) {
   const LockedState state;
   const auto found = state->graphs.find(executable);
-  if (found == state->graphs.end() || std::exchange(found->second.updated, true))
-    return;
-  std::shared_ptr<const Graph> &graph = found->second.graph;
-  auto kernels = std::make_shared<Graph>(Graph{.orders = graph->orders});
-  for (const LaunchRecord &node : graph->launches)
-    kernels->launches.push_back({.kernel = node.kernel, .shape = node.shape});
-  graph = std::move(kernels);
-}
-
-/// The program has given a node of an executable graph these parameters.
-void reinstrument(const Call &call, const CUDA_KERNEL_NODE_PARAMS &given) {
-  CUgraphNode node = call.pointer<CUgraphNode_st>(1);
-  if (const LaunchRecord launch = launchOf(given, node);
-      launch.kernel && LockedState()->graphs.contains(call.words[0]))
-    instrumentNode(call.words[0], node, launch);
-}
-
-/// Nodes count as work of the graph's stream, so those of one graph are taken to be ordered.
-void orderNodes(Call &call, const LaunchRecord &launch, Handle stream) {
-  for (const LaunchRecord &node : launch.graph->launches)
-    orderLaunch(call, asLaunched(node, launch), stream);
-  for (const Movement &movement : launch.graph->movements)
-    orderCopies(call, {&movement, 1}, stream);
+  if (found == state->graphs.end())
+    return {};
+  GraphInstance &instance = found->second;
+  const bool changed = std::exchange(instance.replaced, false) || !instance.changes.empty();
+  if (changed && ++instance.updates > kCheckedUpdates)
+    instance.giveUp();
+  instance.applyChanges();
+  launch.graph = instance.graph;
+  if (instance.outdated)
+    return {.outdated = true};
+  return {std::exchange(instance.releasesWhenChecked, state->releases) != state->releases ||
+              changed,
+          instance.launches++ < kOrderedRounds && instance.graph->hasEdges};
 }
 
 } // namespace
@@ -153,95 +104,113 @@ Status onInstantiate(Call &call) {
   if (status != CUDA_SUCCESS)
     return status;
   const Handle executable = *call.pointer<Handle>(0);
-  LockedState()->graphs[executable] = {std::make_shared<Graph>()};
-  auto graph = std::make_shared<Graph>();
-  readGraph(call.pointer<CUgraph_st>(1), *graph, session().options.deep ? executable : 0);
-  LockedState()->graphs[executable].graph = std::move(graph);
+  const auto graph = std::make_shared<Graph>(readGraph(call.pointer<CUgraph_st>(1)));
+  LockedState()->graphs[executable] = {graph};
+  for (const Graph::Node &node : graph->nodes)
+    if (node.launch.kernel && session().options.deep)
+      instrumentNode(executable, at<CUgraphNode_st>(node.handle), node.launch);
   return status;
-}
-
-Status onNodeUpdate(Call &call) {
-  forgetArguments(call.words[0]);
-  return call.forward();
 }
 
 Status onGraphUpdate(Call &call) {
-  const Status status = onNodeUpdate(call);
-  if (status == CUDA_SUCCESS && session().options.deep)
-    retireNodes(call.words[0], "its graph was updated from another graph");
-  return status;
+  return update(call, [&](Handle executable) {
+    retireNodes(executable, "its graph was updated from another graph");
+    if (LockedState()->graphs[executable].outdated)
+      return;
+    auto graph = std::make_shared<Graph>(readGraph(call.pointer<CUgraph_st>(1)));
+    const LockedState state;
+    GraphInstance &instance = state->graphs[executable];
+    instance.applyChanges();
+    // Those that were disabled stay so, and which they are now is not known.
+    if (std::ranges::all_of(instance.graph->nodes, &Graph::Node::enabled) && !instance.outdated)
+      instance.graph = std::move(graph);
+    else
+      instance.giveUp();
+    instance.replaced = true;
+  });
 }
 
+Status onChildUpdate(Call &call) { return update(call, replaceChild); }
+
 Status onKernelNodeUpdate(Call &call) {
-  const Status status = onNodeUpdate(call);
-  if (status != CUDA_SUCCESS || !session().options.deep)
-    return status;
-  // Each form of the struct starts as the one before it.
-  CUDA_KERNEL_NODE_PARAMS given{};
-  std::memcpy(&given, call.pointer<void>(2),
-              call.target.since < 12000 ? sizeof(CUDA_KERNEL_NODE_PARAMS_v1) : sizeof given);
-  reinstrument(call, given);
-  return status;
+  return update(call, [&](Handle) {
+    // Each form of the struct starts as the one before it.
+    CUDA_KERNEL_NODE_PARAMS given{};
+    std::memcpy(&given, call.pointer<void>(2),
+                call.target.since < 12000 ? sizeof(CUDA_KERNEL_NODE_PARAMS_v1) : sizeof given);
+    replaceKernel(call, given);
+  });
+}
+
+Status onCopyNodeUpdate(Call &call) {
+  return update(call, [&](Handle) {
+    replaceNode(call, {.movement = movementOf(*call.pointer<CUDA_MEMCPY3D>(2))});
+  });
+}
+
+Status onFillNodeUpdate(Call &call) {
+  return update(call, [&](Handle) {
+    replaceNode(call, {.movement = movementOfFill(*call.pointer<CUDA_MEMSET_NODE_PARAMS>(2))});
+  });
 }
 
 Status onAnyNodeUpdate(Call &call) {
-  const auto *node = call.pointer<const CUgraphNodeParams>(2);
-  if (node && node->type == CU_GRAPH_NODE_TYPE_GRAPH)
-    return onGraphUpdate(call);
-  const Status status = onNodeUpdate(call);
-  if (status == CUDA_SUCCESS && session().options.deep && node &&
-      node->type == CU_GRAPH_NODE_TYPE_KERNEL)
-    reinstrument(call, std::bit_cast<CUDA_KERNEL_NODE_PARAMS>(node->kernel));
-  return status;
+  return update(call, [&](Handle executable) {
+    const auto &node = *call.pointer<const CUgraphNodeParams>(2);
+    if (node.type == CU_GRAPH_NODE_TYPE_KERNEL)
+      replaceKernel(call, std::bit_cast<CUDA_KERNEL_NODE_PARAMS>(node.kernel));
+    else if (node.type == CU_GRAPH_NODE_TYPE_MEMCPY)
+      replaceNode(call, {.movement = movementOf(node.memcpy.copyParams)});
+    else if (node.type == CU_GRAPH_NODE_TYPE_MEMSET)
+      replaceNode(call, {.movement = movementOfFill(node.memset)});
+    else if (node.type == CU_GRAPH_NODE_TYPE_GRAPH)
+      replaceChild(executable);
+  });
+}
+
+Status onNodeEnable(Call &call) {
+  return update(call, [&](Handle executable) {
+    LockedState()->graphs[executable].changes[call.words[1]].enabled =
+        static_cast<uint32_t>(call.words[2]) != 0;
+  });
 }
 
 Status onGraphLaunch(Call &call) {
   const Handle executable = call.words[0];
   const Handle stream = call.resolveStream(call.words[1]);
+  if (isCapturing(stream))
+    return call.forward();
   LaunchRecord launch{
       .site = call.site(), .context = currentContextHandle(), .stream = streamKey(stream)};
-  if (const LockedState state; state->graphs.contains(executable))
-    launch.graph = state->graphs[executable].graph;
+  const auto [checks, orders, outdated] = plan(executable, launch);
   if (!launch.graph || launch.graph->orders)
     hideOrder("a graph has events, callbacks or semaphores");
-  const bool captured = isCapturing(stream);
-  if (session().options.deep && !captured)
+  if (outdated)
+    session().reporter.gap(cat("a graph was no longer checked after ", kCheckedUpdates,
+                               " updates, or after one that cannot be followed"));
+  if (session().options.deep)
     prepareNodes(executable, launch, stream);
   const Status status = call.forward();
-  if (status != CUDA_SUCCESS || captured)
+  if (status != CUDA_SUCCESS)
     return status;
-  orderStep(stream);
-
-  bool checks = false;
-  bool orders = false;
   {
     const LockedState state;
     state->launches.add(launch);
     ++state.tally().launches;
     ++state->unseenWork;
-    const auto found = state->graphs.find(executable);
-    if (!launch.graph || found == state->graphs.end() || found->second.updated)
-      return status;
-    GraphInstance &instance = found->second;
-    checks = std::exchange(instance.releasesWhenChecked, state->releases) != state->releases;
-    orders = instance.launches++ < kOrderedRounds &&
-             launch.graph->launches.size() + launch.graph->movements.size() <= kMostOrderedNodes;
   }
-  if (checks) {
-    for (const LaunchRecord &node : launch.graph->launches)
-      if (node.arguments.size() == node.kernel->parameterBytes())
-        launch.explained |= checkNode(call, asLaunched(node, launch));
-    for (const Movement &movement : launch.graph->movements)
-      checkMovement(call, movement);
-  }
-  if (orders && !launch.explained)
-    orderNodes(call, launch, stream);
+  const bool found = checks && checkNodes(call, launch);
+  orderGraph(call, executable, orders && !found ? &launch : nullptr, stream);
   return status;
 }
 
 Status onGraphDestroy(Call &call) {
   retireNodes(call.words[0]);
-  LockedState()->graphs.erase(call.words[0]);
+  {
+    const LockedState state;
+    state->graphs.erase(call.words[0]);
+    state->history.order.forget(call.words[0]);
+  }
   return call.forward();
 }
 

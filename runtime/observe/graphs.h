@@ -1,7 +1,7 @@
 // The handlers of stream capture and of graphs.
 //
-// A graph's nodes are read from the driver when it is instantiated, however they were made, and
-// checked when it is launched: the first time, and again after any release.
+// A graph is checked when it is launched: the first time, after any release, and after each of its
+// first updates.
 #pragma once
 
 #include "runtime/observe/call.h"
@@ -12,14 +12,15 @@ Status onBeginCapture(Call &call);
 Status onEndCapture(Call &call);
 Status onInstantiate(Call &call);
 
-// These change an executable graph, whose arguments are then no longer known.
-/// Replaces all of it, or a child graph.
+// These change an executable graph.
 Status onGraphUpdate(Call &call);
+Status onChildUpdate(Call &call);
 Status onKernelNodeUpdate(Call &call);
-/// Of a node that is no kernel.
-Status onNodeUpdate(Call &call);
+Status onCopyNodeUpdate(Call &call);
+Status onFillNodeUpdate(Call &call);
 /// Its struct says what the node is.
 Status onAnyNodeUpdate(Call &call);
+Status onNodeEnable(Call &call);
 
 Status onGraphLaunch(Call &call);
 Status onGraphDestroy(Call &call);

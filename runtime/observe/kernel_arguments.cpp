@@ -187,7 +187,11 @@ bool carryOut(Caller &caller, const LaunchRecord &launch, const Task &task) {
     const ptx::Entry *entry = entryOf(launch, context, false);
     Verdict verdict;
     if (entry) {
-      launch.kernel->signals = ptx::findSignals(*entry);
+      Kernel &kernel = *launch.kernel;
+      const bool calls = std::ranges::count(entry->body, "call", &ptx::Instruction::opcode) != 0;
+      if (!kernel.signalsFound.exchange(true))
+        kernel.signals =
+            ptx::findSignals(*entry, calls ? kernel.image->outline(context.architecture) : nullptr);
       verdict = LaunchJudge(launch, context, false).run(*entry);
     } else if (task.kind.freed && !caller.isLibrary()) {
       verdict = suspectFreed(launch, context, *task.kind.freed);

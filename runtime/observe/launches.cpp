@@ -148,8 +148,7 @@ LaunchedClone forwardDeep(Call &call, const Request &request) {
         launched.clone)
       return launched;
   }
-  // A late fill would hide what the kernel writes there.
-  awaitRedZones(currentContextHandle(), request.stream);
+  prepareZoneReads(currentContextHandle(), request.stream);
   if (call.forward() == CUDA_SUCCESS)
     noteUnchanged(kernel, "the driver refused the instrumented launch");
   return {};

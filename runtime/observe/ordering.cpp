@@ -46,6 +46,8 @@ std::optional<Lane> laneOf(State &state, Handle stream, Handle context) {
   return record && record->life == Life::Live ? std::optional(stream) : std::nullopt;
 }
 
+Lane laneOfNode(Lane stream, size_t node) { return mix(stream, node); }
+
 /// Does something to the order, and lifts the watches that have ended.
 template <class Change> void change(Change apply) {
   const LockedState state;
@@ -76,7 +78,9 @@ void addUse(History &history, const Allocation &allocation, const std::shared_pt
     if (!history.order.precedes(use->stamp, work->stamp.stream) &&
         std::ranges::find(rivals, use) == rivals.end() &&
         ((!use->launch.kernel && !work->launch.kernel) || (use->recording && work->recording) ||
-         history.isAmongFirst(mix(mix(0, use->launch.site), work->launch.site), kMostLooks)))
+         history.isAmongFirst(
+             mix(mix(use->node << 32, use->launch.site), work->node << 32 | work->launch.site),
+             kMostLooks)))
       rivals.push_back(use);
   if (uses.size() == History::kUsesKept)
     uses.erase(uses.begin());
@@ -93,7 +97,8 @@ void enqueue(Call &call, Work given) {
     const std::optional<Lane> lane = laneOf(*state, work->stream, context);
     if (!lane)
       return;
-    work->stamp = state->history.order.enqueue(*lane);
+    work->stamp =
+        state->history.order.enqueue(work->node != 0 ? laneOfNode(*lane, work->node) : *lane);
     if (work->recording)
       work->recording->stamp = work->stamp;
     if (!work->launch.kernel)
@@ -113,8 +118,11 @@ void enqueue(Call &call, Work given) {
   for (const std::shared_ptr<const Work> &rival : rivals)
     compare(call, rival, work);
   // A kernel can tell the host, through memory, that the work before it is done.
-  if (onHost && work->launch.kernel && work->launch.kernel->signals.load().any)
-    orderStreamDone(work->stream);
+  const bool signals = work->launch.kernel && work->launch.kernel->signals.load().any;
+  if (signals && onHost)
+    change([&](HappensBefore &order, State &) { order.syncStream(work->stamp.stream); });
+  else if (signals)
+    endWatchesBefore(work->stamp.stream);
   else if (onHost && session().options.deep)
     watch(work);
 }
@@ -153,6 +161,48 @@ bool waitsFor(const Call &call, const Movement &movement) {
                              (isPageable(*movement.source) && !isOnDevice(movement.destination)));
 }
 
+Work workOf(Call &call, std::span<const Movement> movements, Handle stream) {
+  Work work{.stream = stream, .call = call.name(), .launch = {.site = call.site()}};
+  for (const Movement &movement : movements) {
+    if (movement.width == 0 || movement.rows == 0)
+      continue;
+    addRanges(work, movement, movement.destination, true);
+    if (movement.source)
+      addRanges(work, movement, *movement.source, false);
+  }
+  work.watchable = std::ranges::all_of(movements, [](const Movement &movement) {
+    return movement.source && (isOnDevice(movement.destination) || isOnDevice(*movement.source));
+  });
+  return work;
+}
+
+void orderNodes(Call &call, Handle executable, const LaunchRecord &launch, Handle stream) {
+  const std::vector<Graph::Node> &nodes = launch.graph->nodes;
+  if (std::ranges::any_of(nodes, [](const Graph::Node &node) {
+        return node.launch.kernel && node.launch.kernel->signals.load().polls;
+      }))
+    return orderAllDone();
+  for (size_t number = 1; number <= nodes.size(); ++number) {
+    const Graph::Node &node = nodes[number - 1];
+    changeStream(stream, [&](HappensBefore &order, Lane lane) {
+      order.waitEvent(laneOfNode(lane, number), executable);
+      for (const size_t earlier : node.after)
+        order.waitEvent(laneOfNode(lane, number), laneOfNode(lane, earlier + 1));
+    });
+    if (node.enabled && (node.movement || node.launch.kernel)) {
+      Work work = node.movement ? workOf(call, {&*node.movement, 1}, stream)
+                                : Work{.stream = stream, .launch = asLaunched(node.launch, launch)};
+      work.node = number;
+      enqueue(call, std::move(work));
+    }
+    changeStream(stream, [&](HappensBefore &order, Lane lane) {
+      const Lane own = laneOfNode(lane, number);
+      order.record(own, own);
+      order.waitEvent(lane, own);
+    });
+  }
+}
+
 } // namespace
 
 void orderStep(Handle stream) {
@@ -187,22 +237,26 @@ void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
 void orderCopies(Call &call, std::span<const Movement> movements, Handle stream) {
   if (!follows(stream) || isCapturing(stream))
     return;
-  Work work{.stream = stream, .call = call.name(), .launch = {.site = call.site()}};
-  bool waits = false;
-  for (const Movement &movement : movements) {
-    waits |= waitsFor(call, movement);
-    if (movement.width == 0 || movement.rows == 0)
-      continue;
-    addRanges(work, movement, movement.destination, true);
-    if (movement.source)
-      addRanges(work, movement, *movement.source, false);
-  }
-  work.watchable = !waits && std::ranges::all_of(movements, [](const Movement &movement) {
-    return movement.source && (isOnDevice(movement.destination) || isOnDevice(*movement.source));
-  });
+  Work work = workOf(call, movements, stream);
+  const bool waits = std::ranges::any_of(
+      movements, [&](const Movement &movement) { return waitsFor(call, movement); });
+  work.watchable &= !waits;
   enqueue(call, std::move(work));
   if (waits)
     orderStreamDone(stream);
+}
+
+// The launches of one executable graph are ordered, as if it were an event.
+void orderGraph(Call &call, Handle executable, const LaunchRecord *launch, Handle stream) {
+  changeStream(stream, [&](HappensBefore &order, Lane lane) {
+    order.waitEvent(lane, executable);
+    order.record(executable, lane);
+    ++epoch;
+  });
+  if (!launch || !follows(stream))
+    return;
+  orderNodes(call, executable, *launch, stream);
+  orderRecord(executable, stream);
 }
 
 void orderRelease(Call &call, Address address) {
@@ -282,7 +336,10 @@ Status onStreamWaitEvent(Call &call) {
 // A callback can tell the host that the work before it is done.
 Status onHostCallback(Call &call) {
   LockedState()->history.hasCallbacks = true;
-  return onOtherWork(call);
+  openPages(0, UINT64_MAX);
+  orderStep(call.resolveStream(call.words[0]));
+  orderStreamDone(call.resolveStream(call.words[0]));
+  return call.forward();
 }
 
 Status onOtherWork(Call &call) {

@@ -13,6 +13,8 @@ void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
 void orderCopies(Call &call, std::span<const Movement> movements, Handle stream);
 /// Work that touches nothing known, and still orders the legacy stream with the blocking ones.
 void orderStep(Handle stream);
+/// With no `launch`, its nodes take no part.
+void orderGraph(Call &call, Handle executable, const LaunchRecord *launch, Handle stream);
 /// Before the driver has it, as the address may be given out again at once.
 void orderRelease(Call &call, Address address);
 
@@ -27,6 +29,11 @@ void orderAllDone();
 
 Status onStreamWaitEvent(Call &call);
 Status onHostCallback(Call &call);
+/// Work that only orders, in the stream that is this argument.
+template <size_t Stream> Status onStep(Call &call) {
+  orderStep(call.resolveStream(call.words[Stream]));
+  return call.forward();
+}
 /// Work that is not followed, and so may order anything.
 Status onOtherWork(Call &call);
 /// A wait on a value or a semaphore, which later work may satisfy, or a signal of one.

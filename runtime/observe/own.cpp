@@ -3,7 +3,42 @@
 #include "runtime/observe/driver.h"
 #include "runtime/observe/session.h"
 
+#include <thread>
+
 namespace cuvet::runtime {
+
+void BesideCaptures::exchange() { DRIVER(cuThreadExchangeStreamCaptureMode)(&mode); }
+
+bool mayLoadModule(Handle context) {
+  using namespace std::chrono_literals;
+  const Handle perThread = addressOf(CU_STREAM_PER_THREAD);
+  std::set<Handle> streams;
+  {
+    const LockedState state;
+    for (const LaunchRecord &launch : state->launches.unfinished(context)) {
+      const Allocation *stream = state->handles.find(launch.stream);
+      if (launch.kernel && launch.kernel->hasPtx && !launch.kernel->signals.load().polls)
+        continue;
+      if (launch.stream == streamKey(perThread))
+        streams.insert(perThread);
+      else if (launch.stream == addressOf(CU_STREAM_LEGACY) ||
+               (stream && stream->life == Life::Live))
+        streams.insert(launch.stream);
+    }
+  }
+  // After one wait in vain, the program is taken to have such kernels.
+  const auto deadline =
+      std::chrono::steady_clock::now() + (LockedState()->deep[context].waitedInVain ? 0s : 2s);
+  for (const Handle stream : streams)
+    while (DRIVER(cuStreamQuery)(at<CUstream_st>(stream)) == CUDA_ERROR_NOT_READY) {
+      if (std::chrono::steady_clock::now() >= deadline) {
+        LockedState()->deep[context].waitedInVain = true;
+        return false;
+      }
+      std::this_thread::sleep_for(100us);
+    }
+  return true;
+}
 
 CUstream ownStream(Handle context) {
   if (const Handle known = LockedState()->contexts[context].ownStream)
@@ -27,6 +62,7 @@ CUevent newOwnEvent() {
 }
 
 Address allocateOwn(size_t bytes) {
+  const BesideCaptures beside;
   CUdeviceptr address = 0;
   if (DRIVER(cuMemAlloc)(&address, bytes) != CUDA_SUCCESS)
     return 0;
@@ -35,6 +71,7 @@ Address allocateOwn(size_t bytes) {
 }
 
 bool download(Handle context, Address from, std::span<std::byte> to) {
+  const BesideCaptures beside;
   CUstream stream = ownStream(context);
   return DRIVER(cuMemcpyDtoHAsync)(to.data(), from, to.size(), stream) == CUDA_SUCCESS &&
          DRIVER(cuStreamSynchronize)(stream) == CUDA_SUCCESS;

@@ -8,6 +8,24 @@
 
 namespace cuvet::runtime {
 
+/// Keeps this thread's calls from breaking a capture that another thread begins meanwhile.
+class BesideCaptures {
+public:
+  BesideCaptures() { exchange(); }
+  ~BesideCaptures() { exchange(); }
+  BesideCaptures(const BesideCaptures &) = delete;
+  BesideCaptures &operator=(const BesideCaptures &) = delete;
+
+private:
+  void exchange();
+
+  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
+/// Loading a module waits for the kernels that are running, and one of them may be waiting for the
+/// host. Gives those that might be a few seconds to end, and says whether they have.
+bool mayLoadModule(Handle context);
+
 /// A stream that waits for none of the program's. `context` is the current one.
 CUstream ownStream(Handle context);
 /// Both give zero if the driver refuses.

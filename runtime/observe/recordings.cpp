@@ -137,6 +137,7 @@ bool readRecordings() {
     });
   }
   for (const auto &[recording, wanted] : due) {
+    const BesideCaptures beside;
     // Work also counts as finished where its order is only in doubt.
     const CUresult status = DRIVER(cuEventQuery)(at<CUevent_st>(recording->event));
     if (status == CUDA_ERROR_NOT_READY) {

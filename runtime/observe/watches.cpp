@@ -131,6 +131,15 @@ void endWatches(State &state) {
          [&](const Watch &watch) { return state.history.order.finished(watch.work->stamp); });
 }
 
+void endWatchesBefore(HappensBefore::Stream stream) {
+  if (!anyWatches())
+    return;
+  const LockedState state;
+  open(*state, [&](const Watch &watch) {
+    return state->history.order.precedes(watch.work->stamp, stream);
+  });
+}
+
 bool anyWatches() { return watching.load(std::memory_order_relaxed); }
 
 void openPages(Address begin, uint64_t bytes) {

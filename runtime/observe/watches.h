@@ -14,6 +14,8 @@ namespace cuvet::runtime {
 void watch(const std::shared_ptr<const Work> &work);
 /// Opens the pages of the work that has finished.
 void endWatches(State &state);
+/// And of the work that comes before the latest in this stream.
+void endWatchesBefore(HappensBefore::Stream stream);
 
 /// Lock-free. A system call fails on a closed page instead of trapping, so it must open its buffer.
 bool anyWatches();

@@ -29,15 +29,28 @@ void report(const Allocation &allocation, Address address, const Kernel &kernel,
     session().reporter.report(verdict->note(site, std::move(remark)), site, kNoSite);
 }
 
-CUfunction zoneReader(Handle context) {
-  if (const std::optional<Handle> known = LockedState()->deep[context].zoneReader)
-    return at<CUfunc_st>(*known);
+/// Before the launch, which may be of a kernel that waits for the host.
+void loadReader(Handle context) {
+  if (LockedState()->deep[context].zoneReader || !mayLoadModule(context))
+    return;
   CUmodule module = nullptr;
   CUfunction function = nullptr;
-  if (DRIVER(cuModuleLoadData)(&module, ptx::zoneReader().c_str()) == CUDA_SUCCESS)
+  if (openMailbox(context) != 0 &&
+      DRIVER(cuModuleLoadData)(&module, ptx::zoneReader().c_str()) == CUDA_SUCCESS)
     DRIVER(cuModuleGetFunction)(&function, module, ptx::kZoneReaderName);
   LockedState()->deep[context].zoneReader = addressOf(function);
-  return function;
+}
+
+/// Has the stream wait until the zones that are being filled are.
+void awaitFills(Handle context, Handle stream) {
+  CUstream filler = ownStream(context);
+  if (DRIVER(cuStreamQuery)(filler) != CUDA_ERROR_NOT_READY)
+    return;
+  if (CUevent event = newOwnEvent()) {
+    DRIVER(cuEventRecord)(event, filler);
+    DRIVER(cuStreamWaitEvent)(at<CUstream_st>(stream), event, 0);
+    DRIVER(cuEventDestroy)(event);
+  }
 }
 
 } // namespace
@@ -76,21 +89,19 @@ void checkRedZones(Handle context) {
     checkRedZone(allocation);
 }
 
-void awaitRedZones(Handle context, Handle stream) {
-  const Handle filler = LockedState()->contexts[context].ownStream;
-  if (filler == 0 || session().captures != 0 ||
-      DRIVER(cuStreamQuery)(at<CUstream_st>(filler)) != CUDA_ERROR_NOT_READY)
+void prepareZoneReads(Handle context, Handle stream) {
+  if (session().captures != 0 || !LockedState()->redZones.any())
     return;
-  if (CUevent event = newOwnEvent()) {
-    DRIVER(cuEventRecord)(event, at<CUstream_st>(filler));
-    DRIVER(cuStreamWaitEvent)(at<CUstream_st>(stream), event, 0);
-    DRIVER(cuEventDestroy)(event);
-  }
+  const BesideCaptures beside;
+  loadReader(context);
+  // A late fill would hide what the kernel writes there.
+  awaitFills(context, stream);
 }
 
 void readZonesAfter(const LaunchRecord &launch, Handle stream) {
   ptx::ZoneList list;
   unsigned count = 0;
+  Handle reader = 0;
   {
     const LockedState state;
     forEachWord(launch.arguments, [&](size_t, Word word) {
@@ -103,20 +114,21 @@ void readZonesAfter(const LaunchRecord &launch, Handle stream) {
       if (count < list.zones.size() && std::ranges::count(list.zones, zone) == 0)
         list.zones[count++] = zone;
     });
-    if (count == 0 || session().captures != 0 ||
+    DeepContext &deep = state->deep[launch.context];
+    reader = deep.zoneReader.value_or(0);
+    if (count == 0 || reader == 0 || session().captures != 0 ||
         !state->history.isAmongFirst(mix(launch.kernel->handle, launch.site), kMostRounds))
       return;
-    DeepContext &deep = state->deep[launch.context];
+    list.mailbox = deep.mailboxOnDevice;
     list.launch = ++deep.serials;
     deep.remember({.serial = list.launch, .launch = launch});
   }
-  list.mailbox = openMailbox(launch.context);
-  void *argument = &list;
+  const BesideCaptures beside;
   // Another thread may have made one of these buffers since the launch began.
-  awaitRedZones(launch.context, stream);
-  if (CUfunction reader = list.mailbox != 0 ? zoneReader(launch.context) : nullptr)
-    DRIVER(cuLaunchKernel)(reader, count, 1, 1, ptx::ZoneList::kThreads, 1, 1, 0,
-                           at<CUstream_st>(stream), &argument, nullptr);
+  awaitFills(launch.context, stream);
+  void *argument = &list;
+  DRIVER(cuLaunchKernel)(at<CUfunc_st>(reader), count, 1, 1, ptx::ZoneList::kThreads, 1, 1, 0,
+                         at<CUstream_st>(stream), &argument, nullptr);
 }
 
 void reportChangedZone(const LaunchRecord &launch, Address address) {

@@ -10,8 +10,8 @@ namespace cuvet::runtime {
 void checkRedZone(const Allocation &allocation);
 void checkRedZones(Handle context);
 
-/// Has the stream wait until the zones that are being filled are.
-void awaitRedZones(Handle context, Handle stream);
+/// Before the driver has a launch that runs unchanged.
+void prepareZoneReads(Handle context, Handle stream);
 /// Queues a kernel that reads the zones of the launch's buffers, in a loop's first rounds.
 void readZonesAfter(const LaunchRecord &launch, Handle stream);
 /// That kernel has found this byte changed.

@@ -53,6 +53,11 @@ template <class Visitor> void forEachResult(const Instruction &instruction, Visi
       visit(*name, lane);
 }
 
+/// The compiler reads a whole struct for some of its fields, and others may be writing the rest.
+inline bool isPartialLoad(const Instruction &instruction) {
+  return instruction.unusedResults != 0 && instruction.operands.front().terms.size() > 1;
+}
+
 /// Nothing for an instruction, or a form of one, that is not modelled.
 std::optional<uint64_t> compute(const Instruction &instruction, std::span<const uint64_t> inputs);
 

@@ -160,10 +160,11 @@ setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
 
   void record(const Member &member) {
     using enum Window::Kind;
-    if (!std::has_single_bit(member.bytes) || !readWindow(member.atomic    ? Atomics
-                                                          : member.written ? Stores
-                                                                           : Loads,
-                                                          member.bytes))
+    if (member.partial || !std::has_single_bit(member.bytes) ||
+        !readWindow(member.atomic    ? Atomics
+                    : member.written ? Stores
+                                     : Loads,
+                    member.bytes))
       return;
     const size_t index = std::ranges::find(result.lines, member.source) - result.lines.begin();
     if (index == result.lines.size() && index + 1 < UINT8_MAX)

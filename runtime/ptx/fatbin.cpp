@@ -15,6 +15,8 @@ constexpr uint16_t kPtxKind = 1;
 constexpr uint16_t kCubinKind = 2;
 constexpr uint64_t kLz4Flag = 0x2000;
 constexpr uint64_t kZstdFlag = 0x8000;
+constexpr uint64_t kExactFlag = 0x100000;
+constexpr uint64_t kFamilyFlag = 0x200000;
 constexpr size_t kLargestPtx = size_t{1} << 30;
 /// A damaged header must not cost a gigabyte. Only a short text, of tables, packs better than this.
 constexpr size_t kBestRatio = 1024;
@@ -58,6 +60,9 @@ template <class Header> Header load(const void *bytes) {
 Code codeOf(const EntryHeader &entry, std::string_view payload) {
   Code code{.isPtx = entry.kind == kPtxKind,
             .architecture = entry.architecture,
+            .suffix = entry.flags & kExactFlag    ? Code::Suffix::Exact
+                      : entry.flags & kFamilyFlag ? Code::Suffix::Family
+                                                  : Code::Suffix::None,
             .payload = payload,
             .unpackedBytes = payload.size()};
   if (entry.flags & (kLz4Flag | kZstdFlag)) {
@@ -66,6 +71,14 @@ Code codeOf(const EntryHeader &entry, std::string_view payload) {
     code.unpackedBytes = entry.unpackedBytes;
   }
   return code;
+}
+
+bool runsOn(const Code &code, unsigned architecture) {
+  if (code.suffix == Code::Suffix::Exact)
+    return code.architecture == architecture;
+  const bool portable = code.isPtx && code.suffix == Code::Suffix::None;
+  return code.architecture <= architecture &&
+         (portable || code.architecture / 10 == architecture / 10);
 }
 
 } // namespace
@@ -110,24 +123,22 @@ std::vector<Code> readImage(std::string_view image) {
 }
 
 std::optional<Code> choosePtx(const std::vector<Code> &forms, unsigned architecture) {
-  std::optional<Code> best;
-  for (const Code &code : forms)
-    if (code.isPtx && code.architecture <= architecture &&
-        (!best || code.architecture > best->architecture))
-      best = code;
-  if (!best)
+  // The driver takes the latest machine code, or else the latest PTX. Under another target, the
+  // same source may be another program.
+  const auto rank = [](const Code &code) { return std::pair(!code.isPtx, code.architecture); };
+  std::vector<Code> usable = forms;
+  std::erase_if(usable, [&](const Code &code) { return !runsOn(code, architecture); });
+  if (usable.empty())
     return std::nullopt;
-  // The driver prefers machine code, which under another __CUDA_ARCH__ may be another program.
-  bool sameSource = false;
-  bool otherSource = false;
-  for (const Code &code : forms)
-    if (!code.isPtx && code.architecture <= architecture &&
-        code.architecture / 10 == architecture / 10) {
-      if (code.architecture > best->architecture)
-        return std::nullopt;
-      (code.architecture == best->architecture ? sameSource : otherSource) = true;
-    }
-  return otherSource && !sameSource ? std::nullopt : best;
+  const Code taken = std::ranges::max(usable, {}, rank);
+  std::optional<Code> source;
+  for (const Code &code : usable)
+    if (rank(code) == rank(taken) && code.suffix != taken.suffix)
+      return std::nullopt;
+    else if (!source && code.isPtx && code.architecture == taken.architecture &&
+             code.suffix == taken.suffix)
+      source = code;
+  return source;
 }
 
 std::optional<std::string> unpack(const Code &code) {

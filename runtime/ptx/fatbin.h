@@ -16,8 +16,12 @@ namespace cuvet::ptx {
 struct Code {
   enum class Packing : uint8_t { Plain, Lz4, Zstd };
 
+  /// The letter after the architecture, as in sm_90a and sm_100f. Each may be another program.
+  enum class Suffix : uint8_t { None, Family, Exact };
+
   bool isPtx = false;
   unsigned architecture = 0; ///< 90 for sm_90. Zero for bare text, which is all there is to run.
+  Suffix suffix = Suffix::None;
   Packing packing = Packing::Plain;
   std::string_view payload;
   size_t unpackedBytes = 0;

@@ -107,8 +107,8 @@ private:
     group.end = std::max(group.end, offset + bytes);
     group.alignment = std::max(group.alignment, bytes);
     group.aligned = (group.anchor | int64_t{1} << zeroBits[base]) % group.alignment == 0;
-    group.members.push_back(
-        {offset, bytes, !onlyReads(instruction), isAtomic(instruction), instruction.source});
+    group.members.push_back({offset, bytes, !onlyReads(instruction), isAtomic(instruction),
+                             isPartialLoad(instruction), instruction.source});
     group.instructions.push_back(&instruction);
   }
 

@@ -15,6 +15,7 @@ struct Member {
   uint32_t bytes = 0;
   bool written = false;
   bool atomic = false;
+  bool partial = false; ///< It loads more than it uses.
   SourceLine source;
 };
 
@@ -43,7 +44,8 @@ struct Footprint {
   };
   std::map<uint32_t, Use> arguments; ///< By the offset of each pointer.
   bool writesElsewhere = false;      ///< Through a pointer of unknown origin.
-  bool signals = false;              ///< It may order itself with other work.
+  bool hasConstants = false;
+  bool signals = false; ///< It may order itself with other work.
 };
 
 /// Leaves out what cannot be checked, or needs no check. Adds all accesses to the footprint.

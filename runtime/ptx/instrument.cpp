@@ -62,8 +62,11 @@ public:
 
   /// Reads a function and all that it names. Says why not, where it cannot be moved.
   std::string gather(const Declaration &declaration) {
+    if (std::ranges::count(callers, declaration.name) != 0)
+      return "it is recursive, and the checks would make its frames larger";
     if (!needed.insert(declaration.name).second || !declaration.hasBody())
       return {};
+    callers.push_back(declaration.name);
     std::optional<Entry> read = readFunction(declaration);
     if (!read || read->code.empty())
       return std::string(kUnreadable);
@@ -81,6 +84,7 @@ public:
       if (std::string reason = gather(*named); !reason.empty())
         return reason;
     }
+    callers.pop_back();
     return {};
   }
 
@@ -108,6 +112,7 @@ private:
   }
 
   const Outline &outline;
+  std::vector<std::string_view> callers;
 };
 
 } // namespace
@@ -134,6 +139,7 @@ std::variant<Instrumented, std::string> instrument(const Outline &outline, std::
     } else if (next.kind == Kind::Constant) {
       body += cat(next.head, ";\n");
       result.constants.emplace_back(next.name);
+      result.footprint.hasConstants = true;
     } else {
       result.variables.emplace_back(next.name);
     }

@@ -1,7 +1,8 @@
 #include "runtime/ptx/module.h"
 
-#include <algorithm>
+#include "runtime/ptx/arithmetic.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -31,10 +32,23 @@ public:
     }
     if (depth == 0)
       entry.code = {begin, lexer.since(begin).end() - 1};
+    countUnused();
     return std::move(entry);
   }
 
 private:
+  void countUnused() {
+    std::vector<bool> used(entry.names.size());
+    for (const Instruction &instruction : entry.body)
+      for (const Operand &operand : instruction.operands)
+        for (const Term &term : operand.terms)
+          if (term.name && (operand.isAddress || &operand != instruction.operands.data()))
+            used[*term.name] = true;
+    for (Instruction &instruction : entry.body)
+      forEachResult(instruction,
+                    [&](NameId name, size_t) { instruction.unusedResults += !used[name]; });
+  }
+
   NameId intern(std::string_view name) {
     const auto [found, added] = ids.try_emplace(name, static_cast<NameId>(entry.names.size()));
     if (added)

@@ -54,6 +54,7 @@ struct Instruction {
   SourceLine source;
   std::string_view text;
   bool labelled = false;
+  size_t unusedResults = 0; ///< As far as the function was read.
 };
 
 /// Where a parameter lies among a launch's argument bytes.

@@ -3,6 +3,7 @@
 #include "runtime/ptx/arithmetic.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -19,15 +20,19 @@ Provenance join(Provenance left, Provenance right) {
     return left;
   if (left.kind == Unset)
     return right;
-  return {isTainted(left) || isTainted(right) ? Unknown : Word};
+  if (isTainted(left) || isTainted(right))
+    return {Unknown};
+  return {left.kind == Distance || right.kind == Distance ? Distance : Word};
 }
 
 Provenance sum(Provenance left, Provenance right) {
   if (left.kind < right.kind)
     std::swap(left, right);
-  if (isTainted(right))
+  if (isTainted(right) || (isTainted(left) && right.kind == Distance))
     return {Unknown};
-  return right.kind == Number || isTainted(left) ? left : Provenance{Word};
+  if (right.kind == Number || isTainted(left))
+    return left;
+  return {left.kind == Distance || right.kind == Distance ? Distance : Word};
 }
 
 class Solver {
@@ -115,7 +120,9 @@ private:
     if (opcode == "mad" && inputs.size() == 3)
       return sum(others(0, 2), inputs[2]);
     if (opcode == "sub" && inputs.size() == 2 && !isTainted(inputs[1]))
-      return inputs[1].kind == Number || isTainted(inputs[0]) ? inputs[0] : Provenance{Word};
+      return sum(inputs[0], inputs[1].kind != Number && typeOf(instruction).bits == 64
+                                ? Provenance{Distance}
+                                : inputs[1]);
     const bool bitwise =
         (opcode == "and" || opcode == "or" || opcode == "xor") && inputs.size() == 2;
     constexpr uint64_t kSmallMask = 4095;
@@ -127,7 +134,9 @@ private:
     if (isShared(inputs[0]) && (opcode == "cvt" || (bitwise && !isTainted(inputs[1]))))
       return inputs[0];
     const Provenance rest = others(0, inputs.size());
-    return rest.kind == Number && (bitwise || opcode == "mov") ? Provenance{Word} : rest;
+    return rest.kind == Number && (bitwise || opcode == "mov")
+               ? std::accumulate(inputs.begin(), inputs.end(), Provenance{Word}, join)
+               : rest;
   }
 
   const Entry &function;

@@ -13,6 +13,7 @@ struct Provenance {
     Unset,
     Number,
     Word,     ///< A number or a pointer, as is whatever is loaded.
+    Distance, ///< Less a word, so it may lead from one buffer to another.
     Loose,    ///< From 64 bits of the kernel's arguments that are never used as an address.
     Argument, ///< From a pointer among the kernel's arguments.
     Variable,

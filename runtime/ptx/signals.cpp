@@ -5,36 +5,60 @@
 namespace cuvet::ptx {
 namespace {
 
-/// By name, whether any instruction reads it.
-std::vector<bool> findUsed(const Entry &function) {
-  std::vector<bool> used(function.names.size());
-  for (const Instruction &instruction : function.body)
-    for (const Operand &operand : instruction.operands)
-      for (const Term &term : operand.terms)
-        if (term.name && (operand.isAddress || &operand != instruction.operands.data()))
-          used[*term.name] = true;
-  return used;
-}
+class Finder {
+public:
+  explicit Finder(const Outline *outline) : outline(outline) {}
+
+  Signals find(const Entry &function) {
+    Signals signals{.any = function.code.empty()};
+    std::optional<size_t> lastLoad;
+    for (size_t index = 0; index < function.body.size(); ++index) {
+      const Instruction &instruction = function.body[index];
+      if (const std::optional<size_t> target = targetOf(function, instruction))
+        signals.polls |= lastLoad >= target;
+      bool loads = false;
+      if (instruction.opcode == "call") {
+        const Signals callee = ofCallee(function, instruction);
+        signals.polls |= callee.polls;
+        loads = callee.any;
+      } else if (communicates(instruction) && isGlobalOrGeneric(instruction)) {
+        size_t results = 0;
+        forEachResult(instruction, [&](NameId, size_t) { ++results; });
+        loads = results > instruction.unusedResults;
+        signals.any |= !isAtomic(instruction) || has(instruction, "release");
+      }
+      signals.any |= loads;
+      lastLoad = loads ? index : lastLoad;
+    }
+    return signals;
+  }
+
+private:
+  Signals ofCallee(const Entry &function, const Instruction &call) {
+    for (const Operand &operand : call.operands) {
+      if (!outline || operand.terms.size() != 1)
+        continue;
+      const std::optional<NameId> name = operand.terms.front().name;
+      const auto index = name ? outline->byName.find(function.names[*name]) : outline->byName.end();
+      if (index == outline->byName.end())
+        continue;
+      const auto [callee, added] = callees.try_emplace(index->second);
+      if (const std::optional<Entry> body =
+              added ? readFunction(outline->declarations[index->second]) : std::nullopt)
+        callee->second = find(*body);
+      return callee->second;
+    }
+    return {};
+  }
+
+  const Outline *outline;
+  std::map<size_t, Signals> callees;
+};
 
 } // namespace
 
-Signals findSignals(const Entry &function) {
-  const std::vector<bool> used = findUsed(function);
-  Signals signals{.any = function.code.empty()};
-  std::optional<size_t> lastLoad;
-  for (size_t index = 0; index < function.body.size(); ++index) {
-    const Instruction &instruction = function.body[index];
-    if (const std::optional<size_t> target = targetOf(function, instruction))
-      signals.polls |= lastLoad >= target;
-    if (!communicates(instruction) || !isGlobalOrGeneric(instruction))
-      continue;
-    bool loads = false;
-    forEachResult(instruction, [&](NameId name, size_t) { loads |= used[name]; });
-    signals.any |= loads || !isAtomic(instruction) || has(instruction, "release");
-    if (loads)
-      lastLoad = index;
-  }
-  return signals;
+Signals findSignals(const Entry &function, const Outline *outline) {
+  return Finder(outline).find(function);
 }
 
 } // namespace cuvet::ptx

@@ -12,7 +12,7 @@ struct alignas(2) Signals {
   bool polls = false;
 };
 
-/// A function that was not read to its end may have any.
-Signals findSignals(const Entry &function);
+/// A function that was not read to its end may have any. Calls are followed if there is an outline.
+Signals findSignals(const Entry &function, const Outline *outline = nullptr);
 
 } // namespace cuvet::ptx

@@ -208,8 +208,8 @@ private:
         result.sharedSource = instruction.source;
       }
     } else if (global && bytes != 0 && (address.bits || address.origin)) {
-      result.accesses.push_back(
-          {address.origin, address.bits, bytes, !loads, isAtomic(instruction), instruction.source});
+      result.accesses.push_back({address.origin, address.bits, bytes, !loads, isAtomic(instruction),
+                                 isPartialLoad(instruction), instruction.source});
     }
 
     if (communicates(instruction))

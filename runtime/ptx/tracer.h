@@ -42,6 +42,7 @@ struct Access {
   uint32_t bytes = 0;
   bool written = false;
   bool atomic = false;
+  bool partial = false; ///< It loads more than it uses.
   SourceLine source;
 };
 

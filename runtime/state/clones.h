@@ -29,6 +29,8 @@ struct Clone {
 struct CloneKey {
   std::shared_ptr<Kernel> kernel;
   ptx::Variant variant;
+  Handle stream =
+      0; ///< Each has its own copy of a kernel's constants, so that refreshes do not race.
   bool capped = false; ///< To the original's registers.
 
   auto operator<=>(const CloneKey &) const = default;
@@ -58,6 +60,7 @@ struct DeepContext {
   std::map<CloneKey, std::shared_ptr<const Clone>> clones;
   std::deque<CheckedLaunch> launches;
   uint64_t serials = 0;
+  bool waitedInVain = false; ///< For a kernel to end, so as to load a module.
 
   std::optional<Handle> zoneReader; ///< Zero if it cannot be had.
 

@@ -39,6 +39,7 @@ struct Recording {
 struct Work {
   HappensBefore::Stamp stamp;
   Handle stream = 0; ///< As the program names it.
+  size_t node = 0;   ///< Of a graph, from 1. Each is a stream of its own.
   std::string_view call;
   LaunchRecord launch;        ///< Of other work, only the site is set.
   std::vector<Range> touches; ///< A kernel's are traced only when they are needed.

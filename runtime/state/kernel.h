@@ -76,6 +76,7 @@ struct Kernel {
   std::optional<std::vector<ptx::Parameter>> parameters; ///< Older drivers do not tell.
   std::atomic<bool> hasPtx = true;                       ///< Until it is looked for.
   std::atomic<ptx::Signals> signals{};
+  std::atomic<bool> signalsFound = false;
 
   bool ranInstrumented = false;
   bool ranUnchanged = false; ///< Under --deep.

@@ -29,6 +29,7 @@ public:
   void refund(uint64_t bytes, uint32_t zoneBytes);
   /// Gives no more zones to allocations from this site.
   void exempt(SiteId site) { granted[site] = limits.perSite; }
+  bool any() const { return zones != 0; }
   bool knows(SiteId site) const { return granted.contains(site); }
 
 private:

@@ -1,5 +1,7 @@
 #include "runtime/state/state.h"
 
+#include <utility>
+
 namespace cuvet::runtime {
 
 LaunchRecord asLaunched(const LaunchRecord &node, const LaunchRecord &launch) {
@@ -8,6 +10,38 @@ LaunchRecord asLaunched(const LaunchRecord &node, const LaunchRecord &launch) {
   result.shape = node.shape;
   result.arguments = node.arguments;
   return result;
+}
+
+void GraphInstance::applyChanges() {
+  if (outdated)
+    changes.clear();
+  if (changes.empty())
+    return;
+  auto changed = std::make_shared<Graph>(*graph);
+  for (Graph::Node &node : changed->nodes) {
+    auto entry = changes.extract(node.handle);
+    if (!entry)
+      continue;
+    Change &change = entry.mapped();
+    node.enabled = change.enabled.value_or(node.enabled);
+    if (change.work) {
+      node.launch = std::move(change.work->launch);
+      node.movement = change.work->movement;
+    }
+  }
+  graph = std::move(changed);
+  // After an update from another graph, the program still names the nodes of the first.
+  if (!std::exchange(changes, {}).empty())
+    giveUp();
+}
+
+void GraphInstance::giveUp() {
+  if (std::exchange(outdated, true))
+    return;
+  auto kernels = std::make_shared<Graph>(*graph);
+  for (Graph::Node &node : kernels->nodes)
+    node.launch.arguments.clear();
+  graph = std::move(kernels);
 }
 
 CheckedLaunch GraphInstance::asLaunched(CheckedLaunch node) const {

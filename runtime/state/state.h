@@ -57,11 +57,22 @@ struct Movement {
   }
 };
 
-/// The work of an executable graph.
+/// The work of an executable graph, with that of its child graphs.
 struct Graph {
-  std::vector<LaunchRecord> launches;
-  std::vector<Movement> movements;
-  bool orders = false; ///< It has nodes that order other work: events, callbacks, semaphores.
+  /// Following the order of a node costs as much as of a launch of its own.
+  static constexpr size_t kMostOrderedNodes = 64;
+
+  struct Node {
+    Handle handle = 0;
+    LaunchRecord launch; ///< With no kernel for another kind of node.
+    std::optional<Movement> movement;
+    bool enabled = true;
+    std::vector<size_t> after; ///< The earlier nodes that it waits for.
+  };
+
+  std::vector<Node> nodes;
+  bool hasEdges = true; ///< Only a small graph's are read.
+  bool orders = false;  ///< It has nodes that order other work: events, callbacks, semaphores.
 };
 
 /// A graph's node as part of one launch of that graph.
@@ -69,7 +80,15 @@ LaunchRecord asLaunched(const LaunchRecord &node, const LaunchRecord &launch);
 
 struct GraphInstance {
   std::shared_ptr<const Graph> graph;
-  bool updated = false; ///< Only its kernels are known, and not their arguments.
+  /// What the program has done to nodes since `graph` was made, by their handles.
+  struct Change {
+    std::optional<Graph::Node> work;
+    std::optional<bool> enabled;
+  };
+  std::map<Handle, Change> changes;
+  bool outdated = false; ///< Only its kernels are known, and not their arguments.
+  bool replaced = false; ///< Since its last launch.
+  uint64_t updates = 0;
   std::optional<uint64_t> releasesWhenChecked;
   uint64_t launches = 0;
 
@@ -77,7 +96,10 @@ struct GraphInstance {
   std::map<Handle, CheckedLaunch> checked; ///< The nodes that run instrumented.
   LaunchRecord latest;
 
-  /// One of those, as part of the graph's latest launch.
+  /// Makes `graph` show the changes.
+  void applyChanges();
+  void giveUp();
+  /// A node that runs instrumented, as part of the graph's latest launch.
   CheckedLaunch asLaunched(CheckedLaunch node) const;
 };
 

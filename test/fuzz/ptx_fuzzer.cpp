@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, size_t size) {
     while (parameters.size() < entry->parameters.size())
       parameters.push_back({16 * parameters.size(), 16});
     const std::vector<std::byte> arguments(16 * parameters.size(), std::byte{4});
-    findSignals(*entry);
+    findSignals(*entry, &module.outline());
     trace(*entry, {.parameters = parameters,
                    .arguments = arguments,
                    .memory = [](uint64_t, size_t) { return std::nullopt; }});

@@ -14,6 +14,7 @@
 // RUN: %instrument lines.ptx every all && %instrument debug.ptx everyDebug all
 // RUN: find every everyDebug -name '*.ptx' | xargs -n1 ptxas -arch=sm_90 -o every.cubin
 // RUN: head -c 200 small > cut && not %instrument cut out | FileCheck %s --check-prefix=NONE
+// RUN: nvcc -arch=sm_90a -fatbin %s -o exact && %instrument exact out && grep '^.target sm_90a' out/mixed.ptx
 // RUN: fatbinary --create=later --image3=kind=ptx,sm=100,file=lines.ptx
 // RUN: not %instrument later out | FileCheck %s --check-prefix=NONE
 
