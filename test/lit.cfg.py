@@ -59,9 +59,12 @@ config.substitutions += [
 ]
 
 
-def has_gpu():
+def gpu_capability():
+    """As in "90", or empty with no GPU."""
     smi = shutil.which("nvidia-smi", path=path)
-    return smi and b"GPU " in subprocess.run([smi, "-L"], capture_output=True, check=False).stdout
+    query = [smi, "-i", "0", "--query-gpu=compute_cap", "--format=csv,noheader"]
+    done = smi and subprocess.run(query, capture_output=True, text=True, check=False)
+    return done.stdout.strip().replace(".", "") if done and done.returncode == 0 else ""
 
 
 programs = "nvcc cuobjdump mpirun nvim actionlint pre-commit cmake dpkg-deb micromamba"
@@ -72,7 +75,8 @@ if (tests.parent / "editors/vscode/node_modules").exists():
     config.available_features.add("vscode-packages")
 if (tests.parent / ".deps/sarif-schema.json").exists():
     config.available_features.add("sarif-schema")
-if has_gpu():
-    config.available_features.add("gpu")
+if capability := gpu_capability():
+    config.available_features |= {"gpu", f"sm_{capability}"}
+    config.substitutions.append(("%capability", capability))
     if ctypes.util.find_library("EGL"):
         config.available_features.add("egl")

@@ -7,6 +7,27 @@
 namespace cuvet::runtime {
 namespace {
 
+/// The arguments as 32-bit numbers, which a small one of 64 bits is too.
+std::vector<uint32_t> numbersOf(const LaunchRecord &launch) {
+  std::vector<uint32_t> numbers(launch.arguments.size() / sizeof(uint32_t));
+  std::memcpy(numbers.data(), launch.arguments.data(), std::span(numbers).size_bytes());
+  return numbers;
+}
+
+/// Whether an argument, as an index or an offset, leads from the start of this buffer to the start
+/// of another. The pointer may then be that one's, moved back for a kernel that counts from there.
+bool leadsToAnother(State &state, const Allocation &allocation, const LaunchRecord &launch,
+                    uint32_t element) {
+  for (const uint64_t number : numbersOf(launch))
+    for (const uint64_t distance : {number, number * element})
+      if (const Allocation *other = distance >= allocation.bytes
+                                        ? state.memory.find(allocation.base + distance)
+                                        : nullptr;
+          other && other->life == Life::Live && other->base == allocation.base + distance)
+        return true;
+  return false;
+}
+
 /// Whether a launch is told this many bytes, as such or as elements of a usual size. One number
 /// that equals `rows` is taken for the height.
 bool isTold(const LaunchRecord &launch, uint64_t bytes, uint64_t rows = 0) {
@@ -14,10 +35,7 @@ bool isTold(const LaunchRecord &launch, uint64_t bytes, uint64_t rows = 0) {
     constexpr uint64_t kLargestElement = 32;
     return count != 0 && bytes % count == 0 && bytes / count <= kLargestElement;
   };
-  for (size_t offset = 0; offset + sizeof(uint32_t) <= launch.arguments.size();
-       offset += sizeof(uint32_t)) {
-    uint32_t number = 0;
-    std::memcpy(&number, &launch.arguments[offset], sizeof number);
+  for (const uint32_t number : numbersOf(launch)) {
     if (number == rows)
       rows = 0;
     else if (matches(number))
@@ -34,7 +52,7 @@ bool hasPadding(const Allocation &allocation, const LaunchRecord &launch) {
           !(isTold(launch, allocation.pitch) || isTold(launch, allocation.bytes)));
 }
 
-Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch) {
+Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch, uint32_t element) {
   const Allocation *allocation = state.memory.find(pointer);
   if (!allocation || !allocation->factsAt(pointer).extent ||
       (allocation->life == Life::Freed && !allocation->quarantined))
@@ -44,7 +62,8 @@ Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch) {
                        state.memory.find(allocation->base + allocation->bytes);
   return {.start = allocation->base,
           .bytes = allocation->quarantined ? 0 : allocation->bytes,
-          .doubtful = pointer != allocation->base || touches,
+          .doubtful = pointer != allocation->base || touches ||
+                      leadsToAnother(state, *allocation, launch, element),
           .onHost = allocation->space != Space::Device,
           .pitch = hasPadding(*allocation, launch) ? allocation->pitch : 0,
           .rowBytes = allocation->rowBytes};
@@ -59,7 +78,7 @@ ArgumentBounds findBounds(const LaunchRecord &launch, const ptx::Footprint &foot
     Address pointer = 0;
     if (offset + sizeof pointer <= launch.arguments.size())
       std::memcpy(&pointer, &launch.arguments[offset], sizeof pointer);
-    Bounds &bounds = found[offset] = boundsOf(*state, pointer, launch);
+    Bounds &bounds = found[offset] = boundsOf(*state, pointer, launch, use.widest);
     bounds.misaligned = pointer % use.widest != 0;
   }
   return found;

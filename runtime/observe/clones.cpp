@@ -111,6 +111,14 @@ std::string build(Clone &clone, const CloneKey &key, const Context &context) {
   return "its variables, or memory for the checks, could not be had";
 }
 
+std::optional<std::shared_ptr<const Clone>> knownClone(const CloneKey &key,
+                                                       const Context &context) {
+  const LockedState state;
+  const auto &clones = state->deep[context.handle].clones;
+  const auto found = clones.find(key);
+  return found == clones.end() ? std::nullopt : std::optional(found->second);
+}
+
 } // namespace
 
 std::shared_ptr<const ptx::Footprint> footprintOf(const std::shared_ptr<Kernel> &kernel,
@@ -128,14 +136,20 @@ std::shared_ptr<const ptx::Footprint> footprintOf(const std::shared_ptr<Kernel> 
 
 std::shared_ptr<const Clone> cloneOf(const CloneKey &key, const Context &context) {
   static constinit std::atomic<uint32_t> ids = 0;
-  if (const LockedState state; state->deep[context.handle].clones.contains(key))
-    return state->deep[context.handle].clones[key];
+  if (const auto known = knownClone(key, context))
+    return *known;
   if (session().captures != 0) {
     noteUnchanged(*key.kernel, "nothing can be compiled while a stream is being captured");
     return nullptr;
   }
   const BesideCaptures beside;
-  if (!mayLoadModule(context.handle)) {
+  // A copy that records does nothing more when it is given no maps.
+  CloneKey recording = key;
+  recording.variant.records = true;
+  const std::shared_ptr<const Clone> spare = knownClone(recording, context).value_or(nullptr);
+  if (!mayLoadModule(context.handle, !spare)) {
+    if (spare)
+      return spare;
     noteUnchanged(*key.kernel,
                   "it could not be compiled while another kernel seemed to wait for the host");
     return nullptr;

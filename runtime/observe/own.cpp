@@ -9,7 +9,7 @@ namespace cuvet::runtime {
 
 void BesideCaptures::exchange() { DRIVER(cuThreadExchangeStreamCaptureMode)(&mode); }
 
-bool mayLoadModule(Handle context) {
+bool mayLoadModule(Handle context, bool patient) {
   using namespace std::chrono_literals;
   const Handle perThread = addressOf(CU_STREAM_PER_THREAD);
   std::set<Handle> streams;
@@ -27,12 +27,12 @@ bool mayLoadModule(Handle context) {
     }
   }
   // After one wait in vain, the program is taken to have such kernels.
-  const auto deadline =
-      std::chrono::steady_clock::now() + (LockedState()->deep[context].waitedInVain ? 0s : 2s);
+  const auto deadline = std::chrono::steady_clock::now() +
+                        (!patient || LockedState()->deep[context].waitedInVain ? 0s : 2s);
   for (const Handle stream : streams)
     while (DRIVER(cuStreamQuery)(at<CUstream_st>(stream)) == CUDA_ERROR_NOT_READY) {
       if (std::chrono::steady_clock::now() >= deadline) {
-        LockedState()->deep[context].waitedInVain = true;
+        LockedState()->deep[context].waitedInVain |= patient;
         return false;
       }
       std::this_thread::sleep_for(100us);

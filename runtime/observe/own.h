@@ -23,8 +23,8 @@ private:
 };
 
 /// Loading a module waits for the kernels that are running, and one of them may be waiting for the
-/// host. Gives those that might be a few seconds to end, and says whether they have.
-bool mayLoadModule(Handle context);
+/// host. Says whether all that might be have ended, which a `patient` caller gives a few seconds.
+bool mayLoadModule(Handle context, bool patient);
 
 /// A stream that waits for none of the program's. `context` is the current one.
 CUstream ownStream(Handle context);

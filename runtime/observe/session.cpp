@@ -5,7 +5,9 @@
 #include "runtime/host/unwinder.h"
 
 #include <numeric>
+#include <stdexcept>
 #include <unistd.h>
+#include <utility>
 
 namespace cuvet::runtime {
 namespace {
@@ -41,7 +43,9 @@ Session *existingSession() { return current.load(std::memory_order_acquire); }
 void abandonSession() { current = nullptr; }
 
 LockedState::LockedState() : owner(session()) {
-  holdsLock = true;
+  // As from a program's signal handler that calls CUDA. The call goes unchecked, and nothing hangs.
+  if (std::exchange(holdsLock, true))
+    throw std::logic_error("this thread holds the lock");
   // The lock is held for well under a microsecond, far less than it takes to sleep and wake.
   constexpr int kSpins = 2000;
   int spin = 0;

@@ -31,7 +31,8 @@ void report(const Allocation &allocation, Address address, const Kernel &kernel,
 
 /// Before the launch, which may be of a kernel that waits for the host.
 void loadReader(Handle context) {
-  if (LockedState()->deep[context].zoneReader || !mayLoadModule(context))
+  const bool tried = LockedState()->deep[context].zoneReader.has_value();
+  if (tried || !mayLoadModule(context, false))
     return;
   CUmodule module = nullptr;
   CUfunction function = nullptr;

@@ -11,7 +11,8 @@ extern "C" void *eglGetProcAddress(const char *name);
 extern "C" cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource **, unsigned, unsigned);
 constexpr int kPlatformDevice = 0x313f, kOpenGl = 0x30a2, kArrayBuffer = 0x8892, kDynamic = 0x88e8;
 
-template <class Result = int, class... Arguments> Result call(const char *name, Arguments... arguments) {
+template <class Result = int, class... Arguments>
+Result call(const char *name, Arguments... arguments) {
   return reinterpret_cast<Result (*)(Arguments...)>(eglGetProcAddress(name))(arguments...);
 }
 

@@ -41,12 +41,15 @@ static void expect(bool holds, const Api &api, const char *claim) {
 template <class Choose> static int invoke(const Api &api, Choose choose) {
   const std::string name(api.name);
   // Later forms that take other parameters have hooks of their own.
-  void *function = api.roles[0] == Role::Other ? nullptr : dlsym(RTLD_DEFAULT, (name + "_v2").c_str());
+  void *function =
+      api.roles[0] == Role::Other ? nullptr : dlsym(RTLD_DEFAULT, (name + "_v2").c_str());
   function = function ? function : dlsym(RTLD_DEFAULT, name.c_str());
   std::array<Word, Api::kMaxParameters> words{};
   for (size_t index = 0; index < words.size(); ++index)
     words[index] = choose(api.roles[index], index);
-  return std::apply([&](auto... each) { return reinterpret_cast<int (*)(decltype(each)...)>(function)(each...); }, words);
+  return std::apply(
+      [&](auto... each) { return reinterpret_cast<int (*)(decltype(each)...)>(function)(each...); },
+      words);
 }
 
 /// Whether the call returns only after the kernel before it.
@@ -64,23 +67,36 @@ template <class Call> static bool waits(const Api &api, Call call) {
 
 static void transfer(const Api &api) {
   const bool downloads = api.has(Role::SrcSymbol) || api.has(Role::SrcArray);
-  const Direction direction = !api.has(Role::Kind)                               ? api.direction
-                              : api.has(Role::Src) || !downloads && api.has(Role::Dst) ? Direction::HostToDevice
-                              : api.has(Role::Dst)                               ? Direction::DeviceToHost
-                                                                                 : Direction::DeviceToDevice;
+  const Direction direction = !api.has(Role::Kind) ? api.direction
+                              : api.has(Role::Src) || !downloads && api.has(Role::Dst)
+                                  ? Direction::HostToDevice
+                              : api.has(Role::Dst) ? Direction::DeviceToHost
+                                                   : Direction::DeviceToDevice;
   const auto call = [&](Word width) {
     return invoke(api, [&](Role role, size_t) -> Word {
       switch (role) {
-      case Role::Dst: return word(destinationSide(direction) == Side::Host ? pinned : devices[0]);
-      case Role::Src: return word(sourceSide(direction) == Side::Host ? pinned : devices[1]);
-      case Role::DstArray: return word(arrays[0]);
-      case Role::SrcArray: return word(arrays[1]);
-      case Role::DstSymbol: case Role::SrcSymbol: return word(symbol);
-      case Role::DstPitch: case Role::SrcPitch: return kPitch;
-      case Role::Width: return width;
-      case Role::Height: return 2;
-      case Role::Kind: return static_cast<Word>(direction);
-      default: return role == Role::Other && api.name.starts_with("cuMemcpyPeer") ? word(context) : 0;
+      case Role::Dst:
+        return word(destinationSide(direction) == Side::Host ? pinned : devices[0]);
+      case Role::Src:
+        return word(sourceSide(direction) == Side::Host ? pinned : devices[1]);
+      case Role::DstArray:
+        return word(arrays[0]);
+      case Role::SrcArray:
+        return word(arrays[1]);
+      case Role::DstSymbol:
+      case Role::SrcSymbol:
+        return word(symbol);
+      case Role::DstPitch:
+      case Role::SrcPitch:
+        return kPitch;
+      case Role::Width:
+        return width;
+      case Role::Height:
+        return 2;
+      case Role::Kind:
+        return static_cast<Word>(direction);
+      default:
+        return role == Role::Other && api.name.starts_with("cuMemcpyPeer") ? word(context) : 0;
       }
     });
   };
@@ -94,19 +110,30 @@ static void transfer(const Api &api) {
 
 static void allocator(const Api &api) {
   for (const Api &release : apiTable()) {
-    if (release.effect != Effect::Release || release.family != api.family || isRuntime(release) != isRuntime(api) ||
-        release.has(Role::Stream) != api.has(Role::Stream))
+    if (release.effect != Effect::Release || release.family != api.family ||
+        isRuntime(release) != isRuntime(api) || release.has(Role::Stream) != api.has(Role::Stream))
       continue;
     Word address = 0, pitch = 0;
-    expect(invoke(api, [&](Role role, size_t) -> Word {
-      return role == Role::Out ? word(&address) : role == Role::OutPitch ? word(&pitch)
-             : role == Role::Width || role == Role::Height ? kWidth : role == Role::Flags ? 1 : role == Role::Stream ? 0 : 4;
-    }) == 0, api, "takes its arguments");
+    expect(invoke(api,
+                  [&](Role role, size_t) -> Word {
+                    return role == Role::Out                             ? word(&address)
+                           : role == Role::OutPitch                      ? word(&pitch)
+                           : role == Role::Width || role == Role::Height ? kWidth
+                           : role == Role::Flags                         ? 1
+                           : role == Role::Stream                        ? 0
+                                                                         : 4;
+                  }) == 0,
+           api, "takes its arguments");
     cudaPointerAttributes found{};
     CHECK(cudaPointerGetAttributes(&found, reinterpret_cast<void *>(address)));
     expect(found.type == (api.space == Space::Device   ? cudaMemoryTypeDevice
-                          : api.space == Space::Pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged), api, "gives its kind of memory");
-    const auto free = [&](Word pointer) { return invoke(release, [&](Role role, size_t) { return role == Role::Pointer ? pointer : 0; }); };
+                          : api.space == Space::Pinned ? cudaMemoryTypeHost
+                                                       : cudaMemoryTypeManaged),
+           api, "gives its kind of memory");
+    const auto free = [&](Word pointer) {
+      return invoke(release,
+                    [&](Role role, size_t) { return role == Role::Pointer ? pointer : 0; });
+    };
     expect(free(0) == 0, release, "takes null");
     expect(free(address + 8) != 0, release, "refuses an interior pointer");
     expect(free(address) == 0, release, "takes its family");
@@ -133,11 +160,19 @@ int main() {
       transfer(api), ++transfers;
     } else if (api.wait == Wait::Always) {
       ++synchronisers;
-      expect(waits(api, [&] { return invoke(api, [](Role role, size_t) { return role == Role::Event ? word(event) : 0; }); }), api, "waits");
-    } else if (api.effect == Effect::Allocate && api.has(Role::Width) && api.name.find("FromPool") == api.name.npos) {
+      expect(waits(api,
+                   [&] {
+                     return invoke(api, [](Role role, size_t) {
+                       return role == Role::Event ? word(event) : 0;
+                     });
+                   }),
+             api, "waits");
+    } else if (api.effect == Effect::Allocate && api.has(Role::Width) &&
+               api.name.find("FromPool") == api.name.npos) {
       allocator(api), ++allocators;
     }
     cudaGetLastError();
   }
-  std::printf("%d copies and fills\n%d waits\n%d allocators\n", transfers, synchronisers, allocators);
+  std::printf("%d copies and fills\n%d waits\n%d allocators\n", transfers, synchronisers,
+              allocators);
 }

@@ -139,8 +139,16 @@ static void partial() {
   OK(cuMemcpyDtoH(host, uploaded(64) + 64, 64));
 }
 
+// RUN: %run --deep -- %programs/launches unchanged && %expect=UNCHANGED
+// UNCHANGED: 'indirect' ran with no checks inside: it uses function pointers
+// UNCHANGED: 0 kernels instrumented in 0 ms, 1 not{{$}}
+static void unchanged() {
+  OK(LAUNCH("indirect", 1, nullptr, allocate(16)));
+  REQUIRE(std::strstr(standInLastPtx(), "cuvet_read_zones"));
+}
+
 int main(int, char **arguments) {
   return play(arguments, {{"correct", correct}, {"traced", traced}, {"devices", devices},
                           {"graph", graph}, {"zone", zone}, {"blamed", blamed}, {"sticky", sticky},
-                          {"blank", blank}, {"partial", partial}});
+                          {"blank", blank}, {"unchanged", unchanged}, {"partial", partial}});
 }

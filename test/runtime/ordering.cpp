@@ -102,6 +102,25 @@ static void host() {
   REQUIRE(pipe(ends.data()) == 0 && write(ends[1], staging + 64, 8) == 8);
 }
 
+// The launches of one executable graph are ordered, whatever their streams.
+// RUN: not %run -- %programs/ordering graphs && %expect=GRAPH
+static void graphs() {
+  CUstream first = newStream();
+  CUstream second = newStream();
+  const CUdeviceptr buffer = allocate(128);
+  CUgraph graph = nullptr;
+  CUgraphExec executable = nullptr;
+  OK(cuStreamBeginCapture(first, CU_STREAM_CAPTURE_MODE_GLOBAL));
+  OK(LAUNCH("fill", 32, first, buffer, 32));
+  OK(LAUNCH("sum", 32, first, buffer));
+  OK(cuStreamEndCapture(first, &graph));
+  OK(cuGraphInstantiate(&executable, graph, 0));
+  OK(cuGraphLaunch(executable, first));
+  OK(cuGraphLaunch(executable, second));
+  // GRAPH: ordering.cpp:[[@LINE+1]]: error: kernel 'sum' reads {{.*}} node 1 of a graph in stream {{.*}} [stream-race]
+  OK(LAUNCH("sum", 32, first, buffer));
+}
+
 int main(int, char **arguments) {
-  return play(arguments, {{"ordered", ordered}, {"races", races}, {"host", host}});
+  return play(arguments, {{"ordered", ordered}, {"races", races}, {"host", host}, {"graphs", graphs}});
 }

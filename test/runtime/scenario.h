@@ -36,7 +36,7 @@ inline CUstream newStream(unsigned flags = CU_STREAM_NON_BLOCKING) {
 inline CUdeviceptr addressOf(const void *pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
 
 /// fill(out, n) writes out[i] for i < n, unless out is null. sum(in) reads in[i]. chase(table)
-/// writes through table[0]. opaque(p) follows p only if the clock says so.
+/// writes through table[0]. opaque(p) follows p only if the clock says so. indirect(f) calls f.
 constexpr const char *kKernels = R"(
 .version 8.0
 .target sm_90
@@ -67,6 +67,11 @@ done:
   .reg .pred %p1; .reg .b32 %r1; .reg .b64 %rd1;
   ld.param.u64 %rd1, [p]; mov.u32 %r1, %clock; setp.eq.u32 %p1, %r1, 0;
   @%p1 st.global.u32 [%rd1], 1;
+  ret;
+}
+.visible .entry indirect(.param .u64 f) {
+  .reg .b64 %rd1;
+  ld.param.u64 %rd1, [f]; call %rd1, (), signature;
   ret;
 }
 )";

@@ -35,6 +35,7 @@ struct CUgraphNode_st {
   CUDA_KERNEL_NODE_PARAMS launch;
   std::vector<std::string> values;
   std::vector<void *> addresses;
+  CUgraphNode before = nullptr;
 };
 struct CUgraph_st {
   std::vector<CUgraphNode> nodes;
@@ -348,8 +349,10 @@ API cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, unsigned
                              function->parameters[index].second);
   const std::scoped_lock lock(driver.mutex);
   driver.lastModule = function->module;
-  if (CUgraph graph = captureOf(stream))
+  if (CUgraph graph = captureOf(stream)) {
+    node.before = graph->nodes.empty() ? nullptr : graph->nodes.back();
     graph->nodes.push_back(new CUgraphNode_st(node));
+  }
   return health();
 }
 
@@ -372,6 +375,11 @@ API cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count) {
   if (nodes)
     std::ranges::copy(graph->nodes, nodes);
   return give(count, graph->nodes.size());
+}
+API cuGraphNodeGetDependencies(CUgraphNode node, CUgraphNode *nodes, CUgraphEdgeData *,
+                               size_t *count) {
+  give(nodes, node->before);
+  return give(count, node->before != nullptr);
 }
 API cuGraphNodeGetType(CUgraphNode, CUgraphNodeType *type) {
   return give(type, CU_GRAPH_NODE_TYPE_KERNEL);

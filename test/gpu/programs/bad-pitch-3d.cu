@@ -1,0 +1,17 @@
+// RUN: %compile
+// RUN: not %cuvet run --deep -- %t 2>&1 | FileCheck %s
+// CHECK: [pitch-misuse]
+#include "programs.h"
+
+__global__ void fill(cudaPitchedPtr v, int w, int h) {
+  float *row = (float *)((char *)v.ptr + (blockIdx.y * h + blockIdx.x) * v.pitch);
+  for (int x = threadIdx.x; x <= w; x += blockDim.x)
+    row[x] = 1; // The fault.
+}
+int main() {
+  cudaPitchedPtr v;
+  CHECK(cudaMalloc3D(&v, make_cudaExtent(50 * 4, 9, 4)));
+  fill<<<dim3(9, 4), 32>>>(v, 50, 9);
+  CHECK(cudaDeviceSynchronize());
+  drop(v.ptr);
+}
