@@ -79,6 +79,7 @@ ArgumentBounds findBounds(const LaunchRecord &launch, const ptx::Footprint &foot
     if (offset + sizeof pointer <= launch.arguments.size())
       std::memcpy(&pointer, &launch.arguments[offset], sizeof pointer);
     Bounds &bounds = found[offset] = boundsOf(*state, pointer, launch, use.widest);
+    bounds.widest = use.widest;
     bounds.misaligned = pointer % use.widest != 0;
   }
   return found;

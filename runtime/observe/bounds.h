@@ -13,6 +13,7 @@ struct Bounds {
   uint64_t bytes = UINT64_MAX;
   bool doubtful = false;
   bool misaligned = false;
+  uint32_t widest = 1; ///< The bytes of the widest access to it.
   bool onHost = false;
   uint64_t pitch = 0; ///< Zero unless the kernel must keep out of the rows' padding.
   uint64_t rowBytes = 0;

@@ -61,8 +61,15 @@ void readMap(const Recording &recording, const Recording::Map &map, std::vector<
 } // namespace
 
 bool isWorthRecording(const LaunchRecord &launch, const ArgumentBounds &bounds, Handle stream) {
-  const bool onHost =
-      std::ranges::any_of(bounds, [](const auto &entry) { return entry.second.onHost; });
+  bool fits = false;
+  bool onHost = false;
+  for (const auto &[offset, buffer] : bounds)
+    if (buffer.start != 0 && buffer.bytes / buffer.widest <= kLargestMap) {
+      fits = true;
+      onHost |= buffer.onHost;
+    }
+  if (!fits)
+    return false;
   const LockedState state;
   History &history = state->history;
   if (session().orderHidden || session().captures != 0 || history.recordings.size() >= kMostOpen ||

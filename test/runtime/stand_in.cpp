@@ -73,7 +73,9 @@ struct Driver {
 
 Driver &driver = *new Driver;
 thread_local CUcontext current = nullptr;
-thread_local std::vector<CUcontext> pushed;
+/// With no destructor, as it is used at exit.
+thread_local CUcontext pushed[8];
+thread_local size_t depth = 0;
 
 CUdeviceptr addressOf(const void *pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
 bool onDevice(CUdeviceptr address) { return address - driver.device < kStandInCapacity; }
@@ -175,12 +177,11 @@ API cuCtxSetCurrent(CUcontext context) { return give(&current, context); }
 API cuCtxGetCurrent(CUcontext *context) { return give(context, current); }
 API cuCtxGetDevice(CUdevice *device) { return current ? give(device, current->device) : health(); }
 API cuCtxPushCurrent(CUcontext context) {
-  pushed.push_back(std::exchange(current, context));
+  pushed[depth++] = std::exchange(current, context);
   return CUDA_SUCCESS;
 }
 API cuCtxPopCurrent(CUcontext *context) {
-  give(context, std::exchange(current, pushed.back()));
-  pushed.pop_back();
+  give(context, std::exchange(current, pushed[--depth]));
   return CUDA_SUCCESS;
 }
 API cuCtxEnablePeerAccess(CUcontext, unsigned) { return health(); }
