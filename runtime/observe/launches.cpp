@@ -111,11 +111,16 @@ bool isFrameworkSite(SiteId site) {
 SiteId frameworkSite(Call &call, const Kernel &kernel) {
   if (kernel.hasPtx)
     return kNoSite;
-  constinit thread_local std::array<std::pair<uint64_t, SiteId>, 512> known{};
+  // Each entry has a site in its low bits. It is not thread-local, which would eat into small
+  // stacks.
+  constexpr uint64_t kSites = 2 * StackDepot::kCapacity;
+  static constinit std::array<std::atomic<uint64_t>, 16384> known{};
   const uint64_t key = mix(mix(addressOf(&session()), kernel.handle), addressOf(&call));
-  auto &[seen, site] = known[key % known.size()];
-  if (std::exchange(seen, key) != key)
-    site = isFrameworkSite(call.site()) ? call.site() : kNoSite;
+  std::atomic<uint64_t> &entry = known[key % known.size()];
+  if (const uint64_t seen = entry.load(std::memory_order_relaxed); seen / kSites == key / kSites)
+    return seen % kSites;
+  const SiteId site = isFrameworkSite(call.site()) ? call.site() : kNoSite;
+  entry.store(key / kSites * kSites + site, std::memory_order_relaxed);
   return site;
 }
 
