@@ -82,6 +82,17 @@ Pointer Inspector::describe(Address address) {
   return pointer;
 }
 
+Pointer Inspector::describeOnDevice(Address address) {
+  const std::optional<Allocation> record = allocationAt(address);
+  Pointer pointer = describe(address);
+  if (!record || record->life != Life::Freed || record->base != address ||
+      !isPageable(pointer.space))
+    return pointer;
+  pointer = record->factsAt(address);
+  pointer.name = keep(hex(address));
+  return pointer;
+}
+
 Pointer Inspector::describeHandle(Handle handle, Family family) {
   const LockedState state;
   const Allocation *record = state->handles.find(handle);

@@ -30,6 +30,9 @@ public:
   explicit Inspector(std::optional<uint64_t> launch = std::nullopt) : launch(launch) {}
 
   Pointer describe(Address address);
+  /// Of one that a call takes for the device's. Released addresses may have gone to the host since,
+  /// but the very start of a released buffer is far more likely to be that buffer.
+  Pointer describeOnDevice(Address address);
   Pointer describeHandle(Handle handle, Family family);
   /// The host variable that stands for a `__device__` one.
   Pointer describeSymbol(Address address);

@@ -48,6 +48,8 @@ Verdict inspect(std::string_view call, const Movement &movement, bool failed,
   const Transfer transfer = transferOf(call, movement, [&](const Buffer &buffer) {
     if (buffer.side == Side::Symbol && symbolHolds)
       return inspector.describeSymbol(buffer.address);
+    if (buffer.side == Side::Device)
+      return inspector.describeOnDevice(buffer.address);
     if (buffer.side != Side::Array)
       return inspector.describe(buffer.address);
     return failed ? inspector.describeHandle(buffer.address, Family::Array) : Pointer();

@@ -1,6 +1,7 @@
 // Copies, fills and releases: each fault is explained, and the program sees the driver's own status.
 #include "scenario.h"
 
+#include <sys/mman.h>
 #include <thread>
 #include <vector>
 
@@ -134,7 +135,17 @@ static void arrays() {
   cuMemcpy2D(&rows);
 }
 
+// After a reset, the host may be given the addresses that buffers had.
+// RUN: not %run -- %programs/memory reused && %expect=REUSED
+static void reused() {
+  const CUdeviceptr stale = allocate(64);
+  OK(cuDevicePrimaryCtxReset(0));
+  REQUIRE(mprotect(reinterpret_cast<void *>(stale), 4096, PROT_READ | PROT_WRITE) == 0);
+  // REUSED: memory.cpp:[[@LINE+1]]: error: cuMemsetD32 writes to {{.*}} [use-after-teardown]
+  cuMemsetD32(stale, 0, 1);
+}
+
 int main(int, char **arguments) {
   return play(arguments, {{"correct", correct}, {"copies", copies}, {"lifetimes", lifetimes},
-                          {"leaks", leaks}, {"heap", heap}, {"threads", threads}, {"arrays", arrays}});
+                          {"leaks", leaks}, {"heap", heap}, {"threads", threads}, {"arrays", arrays}, {"reused", reused}});
 }
