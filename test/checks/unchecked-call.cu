@@ -55,3 +55,46 @@ static cudaError_t passOn(cudaError_t status) {
   return status;
 }
 void checkerThatReturns(void *device) { passOn(cudaMemset(device, 0, 64)); }
+
+// A handler, and what follows it, reads what was stored before something throws.
+void work();
+void quietWork() noexcept;
+void readInHandler(void *device, bool broken) {
+  cudaError_t status = cudaSetDevice(0);
+  try {
+    work();
+    status = cudaMemset(device, 0, 64);
+    try {
+      work();
+    } catch (int) {
+    }
+    status = cudaMemset(device, 1, 64);
+    if (broken)
+      throw 1;
+  } catch (...) {
+    report(status);
+  }
+}
+cudaError_t readAfterHandler(void *device) {
+  cudaError_t status;
+  try {
+    status = cudaMemset(device, 0, 64);
+    work();
+    status = cudaSuccess;
+  } catch (...) {
+  }
+  return status;
+}
+void handlerCannotRead(void **device) {
+  cudaError_t status, other;
+  try {
+    status = cudaSetDevice(0); // expect: unchecked-call: stored in 'status'
+    status = cudaMalloc(device, 64);
+    other = cudaSetDevice(0); // expect: unchecked-call: stored in 'other'
+    work();
+    status = cudaSetDevice(0); // expect: unchecked-call: stored in 'status'
+    quietWork();
+  } catch (...) {
+    report(status);
+  }
+}

@@ -2,7 +2,9 @@
 
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/Analyses/PostOrderCFGView.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -19,6 +21,48 @@ bool endsInThrow(const CFGBlock &block) {
     const auto statement = element.getAs<CFGStmt>();
     return statement && isa<CXXThrowExpr>(statement->getStmt());
   });
+}
+
+bool mayThrow(const Stmt *statement, Tables &tables) {
+  const FunctionDecl *callee = nullptr;
+  if (const auto *construct = dyn_cast<CXXConstructExpr>(statement))
+    callee = construct->getConstructor();
+  else if (const auto *call = dyn_cast<CallExpr>(statement))
+    callee = call->getDirectCallee();
+  else
+    return isa<CXXThrowExpr, CXXNewExpr, CXXDynamicCastExpr, CXXTypeidExpr>(statement);
+  if (!callee)
+    return true;
+  const auto *prototype = callee->getType()->getAs<FunctionProtoType>();
+  if (callee->isTrivial() ||
+      (prototype && !isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) &&
+       prototype->isNothrow()))
+    return false;
+  const ir::Id returned = tables.type(callee->getReturnType());
+  return !tables.isLibrary(callee) ||
+         !(callee->isExternC() || tables.module.types[returned].isStatus());
+}
+
+/// The locals that can hold a status, and that are named in a block or in any that follows it.
+llvm::SmallSetVector<const VarDecl *, 8> integersNamedFrom(const CFGBlock *start) {
+  llvm::SmallSetVector<const VarDecl *, 8> named;
+  llvm::SmallSetVector<const CFGBlock *, 16> reached;
+  reached.insert(start);
+  for (size_t index = 0; index < reached.size(); ++index) {
+    const CFGBlock *block = reached[index];
+    for (const CFGBlock *next : block->succs())
+      if (next)
+        reached.insert(next);
+    for (const CFGElement &element : *block) {
+      const auto statement = element.getAs<CFGStmt>();
+      const auto *name = statement ? dyn_cast<DeclRefExpr>(statement->getStmt()) : nullptr;
+      const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+      if (variable && variable->hasLocalStorage() &&
+          variable->getType()->isIntegralOrEnumerationType())
+        named.insert(variable);
+    }
+  }
+  return named;
 }
 
 } // namespace
@@ -95,12 +139,33 @@ void BodyLowering::lowerFunction(ir::Id id, const FunctionDecl *definition,
     for (const CXXCtorInitializer *initializer : constructor->inits())
       planInitializer(initializer->getInit(), placeOf(initializer));
   plan(function->getBody());
+  for (const CFGBlock *dispatch : cfg->try_blocks())
+    planHandlers(*dispatch);
 
   lowerPrologue(ir::Function(tables.module.functions[id]));
   lowerBlocks(*cfg);
   finish(id);
   if (hidden)
     tables.module.functions[id].flags |= ir::Function::Damaged;
+}
+
+/// No edge leads to a handler, so what it and the code after it may read is read at each
+/// expression that may throw.
+void BodyLowering::planHandlers(const CFGBlock &dispatch) {
+  const auto *attempt = dyn_cast_or_null<CXXTryStmt>(dispatch.getTerminatorStmt());
+  if (!attempt)
+    return;
+  auto read = integersNamedFrom(&dispatch);
+  read.remove_if([&](const VarDecl *variable) {
+    return !context.getSourceManager().isBeforeInTranslationUnit(variable->getLocation(),
+                                                                 attempt->getBeginLoc());
+  });
+  for (llvm::SmallVector<const Stmt *> work{attempt->getTryBlock()}; !work.empty();)
+    if (const Stmt *statement = work.pop_back_val()) {
+      if (mayThrow(statement, tables))
+        llvm::append_range(readIfThrown[statement], read);
+      llvm::append_range(work, statement->children());
+    }
 }
 
 void BodyLowering::lowerStaticDestructor(const VarDecl *global) {
@@ -279,6 +344,8 @@ void BodyLowering::lowerStatement(const Stmt *statement) {
       inCfg.erase(expression);
       return;
     }
+    for (const VarDecl *variable : readIfThrown.lookup(expression))
+      load(evaluateReference(variable), variable->getType());
     const ir::Value outcome = evaluate(expression);
     values[expression] = outcome;
   } else if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {

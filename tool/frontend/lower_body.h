@@ -38,6 +38,7 @@ private:
   };
 
   // Control flow and declarations.
+  void planHandlers(const clang::CFGBlock &dispatch);
   void lowerPrologue(const ir::Function &function);
   void lowerBlocks(const clang::CFG &cfg);
   void lowerElement(const clang::CFGElement &element);
@@ -137,6 +138,7 @@ private:
   llvm::DenseMap<const clang::Expr *, Place> places;
   llvm::DenseSet<const clang::Expr *> elided;
   llvm::DenseSet<const clang::Expr *> discardedCalls;
+  llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::VarDecl *, 2>> readIfThrown;
   llvm::DenseMap<const clang::CXXBindTemporaryExpr *, ir::Id> liveFlags;
 };
 
