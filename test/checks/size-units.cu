@@ -66,3 +66,31 @@ void right(const float *host, int count, size_t bytes) {
   cudaMalloc(&arena, sizeof(Header) + count * sizeof(float) + bytes);
   cudaMemset((char *)arena + sizeof(Header), 0, count * sizeof(float));
 }
+
+// Silent: one sizeof counts bits, or elements.
+#define SAME(call) call
+template <class Key, class Count> void perBitAndByte(int blocks) {
+  Count *counts;
+  const int bits = 8 * sizeof(Key);
+  cudaMalloc(&counts, sizeof(Key) * 8 * sizeof(Count));
+  cudaMalloc(&counts, blocks * (bits + 1) * sizeof(Count));
+  cudaMemset(counts + bits, 0, sizeof(Count));
+  allocate<Count>(blocks * sizeof(Key) * 8);
+}
+void countsWithSizeof(int blocks) {
+  perBitAndByte<unsigned, unsigned>(blocks);
+  perBitAndByte<short, long>(blocks);
+  perBitAndByte<float, float>(blocks);
+  int *bins;
+  cudaMalloc(&bins, sizeof(int) * sizeof(int) * 8);
+  SAME(cudaMalloc(&bins, 256 * sizeof(int) * blocks * sizeof *bins));
+}
+#define BIN_BYTES (256 * sizeof(int))
+void scaledTwice(int count) {
+  int *bins;
+  float *values;
+  const size_t bytes = count * 8 * sizeof(int);
+  cudaMalloc(&bins, bytes * sizeof(int)); // expect: size-units: already in bytes
+  SAME(cudaMalloc(&bins, BIN_BYTES * sizeof(int))); // expect: size-units: already in bytes
+  cudaMalloc(&values, count * sizeof(float) * sizeof(float)); // expect: size-units: already in bytes
+}

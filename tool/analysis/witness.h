@@ -60,6 +60,7 @@ private:
   bool overruns(const Event &event, const Use &use);
   /// How many factors of a term are sizes in bytes; negative where that cannot be told.
   int degreeOf(Term term) const;
+  bool mayCountBits(Term term) const;
   bool mentions(Term term, Kind kind) const;
   /// The one type whose `sizeof` is in a term.
   std::optional<Element> scaleOf(Term term) const;

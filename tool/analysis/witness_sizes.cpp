@@ -70,7 +70,24 @@ int Witness::degreeOf(Term term) const {
     return -1;
   if (node.kind == Kind::Divide)
     return left == 1 && right == 1 ? 0 : -1;
-  return node.kind == Kind::Add ? std::max(left, right) : left + right;
+  if (node.kind == Kind::Add)
+    return std::max(left, right);
+  // Eight times a size is also the size of eight, so it counts bits only if it is scaled again.
+  return left + right - (left > 0 && right > 0 && (mayCountBits(node.a) || mayCountBits(node.b)));
+}
+
+bool Witness::mayCountBits(Term term) const {
+  const auto isBitsPerByte = [&](Term factor) {
+    return !terms.has(factor, HasUnits) && terms.valueOf(factor) == 8;
+  };
+  bool found = false;
+  terms.forEachPart(term, [&](Term part) {
+    const Node &node = terms[part];
+    found |= node.kind == Kind::Multiply && (isBitsPerByte(node.a) || isBitsPerByte(node.b)) &&
+             mentions(part, Kind::SizeOf);
+    return terms.has(part, HasUnits);
+  });
+  return found;
 }
 
 std::optional<Element> Witness::scaleOf(Term term) const {

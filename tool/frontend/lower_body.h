@@ -138,6 +138,7 @@ private:
   llvm::DenseMap<const clang::Expr *, Place> places;
   llvm::DenseSet<const clang::Expr *> elided;
   llvm::DenseSet<const clang::Expr *> discardedCalls;
+  llvm::DenseSet<const clang::Expr *> countingSizes; ///< Each `sizeof` that is no unit.
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::VarDecl *, 2>> readIfThrown;
   llvm::DenseMap<const clang::CXXBindTemporaryExpr *, ir::Id> liveFlags;
 };

@@ -272,6 +272,8 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
   if (const auto *trait = dyn_cast<UnaryExprOrTypeTraitExpr>(expression);
       trait && trait->getKind() == UETT_SizeOf) {
     const int64_t bytes = tables.sizeOf(trait->getTypeOfArgument().getNonReferenceType());
+    if (bytes != 0 && countingSizes.contains(trait))
+      return constant(bytes);
     return bytes == 0 ? kUnknown
                       : emit({.number = bytes,
                               .id = tables.type(trait->getTypeOfArgument().getNonReferenceType()),

@@ -2,6 +2,7 @@
 
 #include "clang/AST/RecordLayout.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -77,6 +78,39 @@ bool standsAlone(const Stmt *parent, const Stmt *child) {
   if (const auto *comma = dyn_cast<BinaryOperator>(parent))
     return comma->isCommaOp() && child == comma->getLHS();
   return isa<CompoundStmt, SwitchCase, LabelStmt, AttributedStmt>(parent);
+}
+
+const BinaryOperator *asProduct(const Stmt *statement) {
+  const auto *binary = dyn_cast<BinaryOperator>(statement);
+  return binary && binary->getOpcode() == BO_Mul ? binary : nullptr;
+}
+
+/// The last factor that is the `sizeof` of an integer.
+const UnaryExprOrTypeTraitExpr *integerSizeIn(const Expr *factors) {
+  factors = factors->IgnoreParenCasts();
+  if (const BinaryOperator *product = asProduct(factors)) {
+    const UnaryExprOrTypeTraitExpr *last = integerSizeIn(product->getRHS());
+    return last ? last : integerSizeIn(product->getLHS());
+  }
+  const auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(factors);
+  return size && size->getKind() == UETT_SizeOf && size->getTypeOfArgument()->isIntegerType()
+             ? size
+             : nullptr;
+}
+
+/// Where an integer's `sizeof` is written twice in one product, the first counts elements, such as
+/// one for each byte of a key. One that a macro hides may have been overlooked.
+const Expr *countingSizeIn(const BinaryOperator *product, const ASTContext &context) {
+  const SourceManager &sources = context.getSourceManager();
+  const auto writtenIn = [&](const Expr *size) {
+    return sources.getFileID(sources.getTopMacroCallerLoc(size->getBeginLoc()));
+  };
+  const UnaryExprOrTypeTraitExpr *second = integerSizeIn(product->getRHS());
+  const UnaryExprOrTypeTraitExpr *first = second ? integerSizeIn(product->getLHS()) : nullptr;
+  const bool twice =
+      first && writtenIn(first) == writtenIn(second) &&
+      context.hasSameUnqualifiedType(first->getTypeOfArgument(), second->getTypeOfArgument());
+  return twice ? first : nullptr;
 }
 
 } // namespace
@@ -184,6 +218,9 @@ void BodyLowering::plan(const Stmt *statement, bool discarded) {
     place(allocation->getInitializer(),
           allocation->isArray() ? Place{} : Place{.kind = Place::New, .allocation = allocation},
           true);
+  if (const BinaryOperator *product = asProduct(statement))
+    if (const Expr *count = countingSizeIn(product, context))
+      countingSizes.insert(count);
   if (const auto *call = dyn_cast<CallExpr>(statement)) {
     if (discarded)
       discardedCalls.insert(call);
