@@ -42,3 +42,30 @@ void right(int count) {
   cudaMalloc(&bytes, count * sizeof(double));
   cudaMalloc(&table, count * sizeof(void *));
 }
+
+// Silent: wider values in a buffer, where this file casts such a pointer to them.
+__device__ void advance(unsigned long long *state) { ++*state; }
+__global__ void useWider(unsigned *words, short *halves, unsigned short *codes) {
+  advance((unsigned long long *)words + threadIdx.x);
+  reinterpret_cast<int *>(halves)[threadIdx.x] = 0;
+  long *wide = (long *)(codes + 4);
+  *wide = 0;
+}
+void retyped(const unsigned *host, int count) {
+  unsigned *words;
+  short *halves;
+  unsigned short *codes;
+  cudaMalloc(&words, count * sizeof(unsigned long long));
+  cudaMemcpy(words, host, count * sizeof(unsigned long long), cudaMemcpyHostToDevice);
+  cudaMalloc(&halves, count * sizeof(int));
+  cudaMalloc(&codes, count * sizeof(long));
+}
+float firstHalf(double *pair) { return *(float *)pair; }
+void notRetyped(int count) {
+  unsigned *words;
+  int *indices;
+  double *prices;
+  cudaMalloc(&words, count * sizeof(double)); // expect: sizeof-mismatch
+  cudaMalloc(&indices, count * sizeof(unsigned long long)); // expect: sizeof-mismatch
+  cudaMalloc(&prices, count * sizeof(float)); // expect: sizeof-mismatch
+}

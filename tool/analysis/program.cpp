@@ -85,6 +85,9 @@ Program::Program(std::vector<ir::Module> modules, std::span<const Allocator> all
   linkGlobals();
   linkRoutines(allocators);
   linkCalls();
+  for (const Routine &routine : llvm::drop_begin(routines))
+    if (!routine.is(ir::Function::Library))
+      noteRetyping(routine);
 }
 
 void Program::linkTypes(Unit &unit) {
@@ -259,6 +262,42 @@ void Program::linkCalls() {
       if (!std::exchange(routines[caller].usesCuda, true))
         pending.push_back(caller);
   }
+}
+
+/// A cast has no instruction. It shows as a pointer loaded as one type and used as another.
+void Program::noteRetyping(const Routine &routine) {
+  const Unit &unit = *routine.unit;
+  const std::span<const ir::Instruction> all = routine.instructions();
+  const auto typeOf = [&](ir::Id id) -> const Type & { return types[unit.types[id]]; };
+  const auto usedAs = [&](ir::Value pointer, const Type &element) {
+    while (all[pointer].op == Op::Offset)
+      pointer = all[pointer].a;
+    if (all[pointer].op != Op::Load || typeOf(all[pointer].id).kind != ir::TypeKind::Pointer)
+      return;
+    if (const Type &declared = types[typeOf(all[pointer].id).element]; &declared != &element)
+      retypings.insert(
+          {unit.text(unit.module.sites[routine.function->site].file), declared.name, element.name});
+  };
+  const auto passedAs = [&](ir::Value pointer, const Type &type) {
+    if (type.kind == ir::TypeKind::Pointer)
+      usedAs(pointer, types[type.element]);
+  };
+  for (const ir::Instruction &instruction : all) {
+    if (instruction.op == Op::Load || instruction.op == Op::Store)
+      usedAs(instruction.a, typeOf(instruction.id));
+    if (instruction.op == Op::Store)
+      passedAs(instruction.b, typeOf(instruction.id));
+    if (instruction.op == Op::Call || instruction.op == Op::Launch)
+      for (const ir::Argument &argument : unit.module.argumentsOf(instruction))
+        passedAs(argument.value, typeOf(argument.type));
+  }
+}
+
+bool Program::retypes(SiteId site, std::string_view from, std::string_view to) const {
+  if (site == kNoSite)
+    return false;
+  const auto [unit, place] = find(site);
+  return retypings.contains({unit->text(place->file), from, to});
 }
 
 std::vector<RoutineId> Program::bottomUp() const {

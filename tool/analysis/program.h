@@ -12,6 +12,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <vector>
 
 namespace cuvet::analysis {
@@ -90,6 +91,8 @@ public:
 
   Location locate(SiteId site) const;
   std::string_view spelling(SiteId site) const;
+  /// Whether the file of a site uses a pointer to one type as a pointer to the other.
+  bool retypes(SiteId site, std::string_view from, std::string_view to) const;
 
   std::vector<Type> types{{}};
   std::vector<Global> globals{{}};
@@ -108,10 +111,12 @@ private:
   void linkGlobals();
   void linkRoutines(std::span<const Allocator> allocators);
   void linkCalls();
+  void noteRetyping(const Routine &routine);
 
   std::deque<Unit> units;
   std::map<std::tuple<std::string_view, int64_t, ir::TypeKind, TypeId>, TypeId> typeIds;
   std::map<std::pair<std::string_view, std::string_view>, FieldId> fieldIds;
+  std::set<std::array<std::string_view, 3>> retypings; ///< The file, and the two types.
 };
 
 } // namespace cuvet::analysis

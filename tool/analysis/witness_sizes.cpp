@@ -202,10 +202,15 @@ Verdict Witness::examineSize(const Event &event, size_t operand) {
   const bool plainProduct = llvm::all_of(terms.polynomial(size), [&](const auto &entry) {
     return sizing.scale && entry.second % sizing.scale->size == 0;
   });
+  // Wider values may be kept in a buffer on purpose, where a cast of such a pointer says so.
+  const bool retyped =
+      sizing.scale && sizing.element && sizing.scale->kind == Element::Kind::Scalar &&
+      sizing.element->kind == Element::Kind::Scalar && sizing.scale->size > sizing.element->size &&
+      program.retypes(event.settings[0].site, sizing.element->name, sizing.scale->name);
   Verdict verdict = rules::sizeOverflow(sizing);
   if (!verdict)
     verdict = rules::sizeUnits(sizing);
-  return verdict || !plainProduct ? verdict : rules::sizeofMismatch(sizing);
+  return verdict || !plainProduct || retyped ? verdict : rules::sizeofMismatch(sizing);
 }
 
 Verdict Witness::examinePitch(const Event &event, size_t operand) {
