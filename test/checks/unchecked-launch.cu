@@ -26,3 +26,26 @@ void queried() {
   launch();
   report(cudaGetLastError());
 }
+
+// A virtual method is followed only by what follows the calls that can reach it.
+struct Task {
+  virtual ~Task();
+  virtual void run(), prepare(), finish();
+};
+struct Launcher : Task {
+  ~Launcher() override { idle<<<1, 32>>>(); }
+  void run() override { idle<<<1, 32>>>(); }
+  void finish() override {
+    idle<<<1, 32>>>(); // expect: unchecked-launch
+  }
+};
+static void callback() { idle<<<1, 32>>>(); }
+void drive(Task *task, Task *other, void (**hook)()) {
+  *hook = callback;
+  task->prepare();
+  task->run();
+  hook[1]();
+  delete task;
+  poll();
+  other->finish();
+}

@@ -231,6 +231,23 @@ private:
     return routine.unit->text(routine.unit->module.variables[variable].name);
   }
 
+  /// Whether an indirect or broken call may be to a routine that is virtual or has its address
+  /// taken. A call by name reaches only the methods of that name.
+  bool mayReach(Point call, const Routine &target) const {
+    if (at(call).c == 0)
+      return true;
+    const ir::Instruction &callee = at({call.routine, at(call).c});
+    if (callee.op != Op::Field)
+      return !target.is(ir::Function::Virtual);
+    const Unit &unit = *program.routines[call.routine].unit;
+    const std::string_view name = unit.text(unit.module.sites[callee.site].text);
+    // An undeclared name may be a macro that calls the function it is given.
+    if (!target.is(ir::Function::Virtual))
+      return callee.a == 0 && name != "~";
+    const std::string_view own = target.name().substr(target.name().rfind(':') + 1);
+    return name.empty() || name == (target.is(ir::Function::Destructor) ? "~" : own);
+  }
+
   /// Whether an error query can follow, here or in a caller, before a point that `stops` it.
   bool isQueried(Point from, llvm::DenseSet<RoutineId> &seen, llvm::function_ref<bool(Point)> stops,
                  bool certainly = false) const {
@@ -250,9 +267,11 @@ private:
     const auto queriedAfter = [&](const Point &call) {
       return isQueried(call, seen, stops, certainly);
     };
-    // A call through a pointer may be a call to any function whose address is taken.
     return llvm::any_of(callers[from.routine], queriedAfter) ||
-           (routine.calledIndirectly && !certainly && llvm::any_of(callers[0], queriedAfter));
+           (routine.calledIndirectly && !certainly &&
+            llvm::any_of(callers[0], [&](const Point &call) {
+              return mayReach(call, routine) && queriedAfter(call);
+            }));
   }
 
   Context &context;

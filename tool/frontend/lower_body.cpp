@@ -319,7 +319,7 @@ void BodyLowering::lowerElement(const CFGElement &element) {
     const CXXDestructorDecl *destructor = deleted->getCXXRecordDecl()->getDestructor();
     const ir::Value object = value(expression->getArgument());
     if (expression->isArrayForm() || !destructor || destructor->isVirtual())
-      emitCall(0, {{.value = object}}, tables.site(expression));
+      destroyUnknown(object, expression->getDestroyedType(), tables.site(expression));
     else
       destroy(object, expression->getDestroyedType(), tables.site(expression));
   } else if (const auto member = element.getAs<CFGMemberDtor>()) {

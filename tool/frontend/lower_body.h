@@ -113,6 +113,9 @@ private:
   ir::Argument argument(const clang::Expr *expression);
   ir::Value emitCall(ir::Id function, llvm::ArrayRef<ir::Argument> arguments, ir::Id site,
                      ir::Instruction call = {.op = ir::Op::Call});
+  /// What an indirect call calls, where the source gives its name. Any destructor's is `~`.
+  ir::Value namedTarget(ir::Value target, clang::DeclarationName name, clang::SourceLocation where);
+  void destroyUnknown(ir::Value object, clang::QualType type, ir::Id site);
   ir::Value callUnknown(const clang::Stmt *statement, ir::Id function);
 
   Tables &tables;

@@ -133,6 +133,21 @@ ir::Value BodyLowering::emitCall(ir::Id callee, llvm::ArrayRef<ir::Argument> arg
   return emit(call);
 }
 
+/// A field at no offset leaves the target as it is, and its site has the name.
+ir::Value BodyLowering::namedTarget(ir::Value target, DeclarationName name, SourceLocation where) {
+  const llvm::StringRef text = name.isIdentifier() ? name.getAsIdentifierInfo()->getName()
+                               : name.getNameKind() == DeclarationName::CXXDestructorName ? "~"
+                                                                                          : "";
+  return emit({.a = target, .site = tables.site(where, text), .op = Op::Field});
+}
+
+void BodyLowering::destroyUnknown(ir::Value object, QualType type, ir::Id site) {
+  const DeclarationName name =
+      context.DeclarationNames.getCXXDestructorName(context.getCanonicalType(type));
+  emitCall(0, {{.value = object}}, site,
+           {.c = namedTarget(kUnknown, name, function->getLocation()), .op = Op::Call});
+}
+
 /// For a statement that may do anything to its operands.
 ir::Value BodyLowering::callUnknown(const Stmt *statement, ir::Id callee) {
   llvm::SmallVector<ir::Argument> arguments;
@@ -146,7 +161,12 @@ ir::Value BodyLowering::callUnknown(const Stmt *statement, ir::Id callee) {
       if (isa<RecoveryExpr, CallExpr>(statement) && arguments.size() > 1 && operand->isGLValue())
         arguments.back().flags |= ir::Argument::Doubtful;
     }
-  emitCall(callee, arguments, tables.site(statement->getSourceRange()));
+  ir::Instruction call{.op = Op::Call};
+  if (const auto *name = isa<RecoveryExpr, CallExpr>(statement) && !statement->children().empty()
+                             ? dyn_cast_or_null<UnresolvedLookupExpr>(*statement->child_begin())
+                             : nullptr)
+    call.c = namedTarget(kUnknown, name->getName(), name->getNameLoc());
+  emitCall(callee, arguments, tables.site(statement->getSourceRange()), call);
   return kUnknown;
 }
 
@@ -257,8 +277,9 @@ ir::Value BodyLowering::evaluateCall(const CallExpr *call) {
     instruction.c = value(call->getCallee());
   else if (!callee && named) {
     const ir::Id where = tables.site(call->getCallee());
-    instruction.c =
-        load(load(arguments[first].value, context.VoidPtrTy, where), context.VoidPtrTy, where);
+    const ir::Value table = load(arguments[first].value, context.VoidPtrTy, where);
+    instruction.c = namedTarget(load(table, context.VoidPtrTy, where), named->getDeclName(),
+                                call->getExprLoc());
   }
   const ir::Value outcome =
       emitCall(callee ? tables.function(callee) : 0, arguments, site, instruction);
