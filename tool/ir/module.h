@@ -147,6 +147,7 @@ enum class Op : uint8_t {
   Wrap,    ///< a as an integer of `number` bits, signed if negative.
   Select,  ///< a ? b : c.
   Call,    ///< Function `id`, or else value c, with b arguments from a; gives type `number`.
+           ///< If c is a Field at no offset, the text of its site is the callee's name.
   Launch,  ///< The same for a kernel. The grid, block, shared bytes and stream come first.
   Discard, ///< Nothing reads the result of call a.
   Result,  ///< Sets the function's result to a.
