@@ -11,5 +11,5 @@ config.suffixes = [".test"]
 config.test_source_root = str(kernels)
 config.test_exec_root += "/kernels"
 Path(config.test_exec_root).mkdir(exist_ok=True)
-twins = f"'{sys.executable}' '{kernels.parent}/test/twins.py' %cuvet '%S' '%t'"
+twins = f"'{sys.executable}' '{kernels.parent}/test/twins.py' %cuvet sm_%capability '%S' '%t'"
 config.substitutions.insert(0, ("%twins", twins))

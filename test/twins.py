@@ -1,4 +1,4 @@
-"""Builds a broken program and its twin, and runs both: twins.py CUVET FOLDER SCRATCH [OPTION...]
+"""Builds and runs a broken program and its twin: twins.py CUVET ARCH FOLDER SCRATCH [OPTION...]
 
 A line of bad.cu that should get a finding at run time, or one of its notes, ends in `// run: CHECK`
 or `// run: CHECK: TEXT`. Where no line does, the linter's `// expect:` marks hold. Any other finding
@@ -11,14 +11,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-GPU = ["nvidia-smi", "-i", "0", "--query-gpu=compute_cap", "--format=csv,noheader"]
 
-
-def run(cuvet, source, scratch, options):
+def run(cuvet, architecture, source, scratch, options):
     program, report = f"{scratch}.{source.stem}", Path(f"{scratch}.{source.stem}.json")
-    architecture = subprocess.check_output(GPU, text=True).strip().replace(".", "")
     flags = " ".join(re.findall(r"// nvcc: (.*)", source.read_text())).split()
-    build = ["nvcc", "-w", "-g", "-lineinfo", f"-arch=sm_{architecture}", source, "-o", program]
+    build = ["nvcc", "-w", "-g", "-lineinfo", f"-arch={architecture}", source, "-o", program]
     subprocess.run([*build, *flags], check=True)
     command = [cuvet, "run", "--format", "json", "--output", report, *options, "--", program]
     status = subprocess.run(command, check=False, timeout=60).returncode
@@ -33,9 +30,9 @@ def marks_in(source, kind):
     ]
 
 
-def main(cuvet, folder, scratch, *options):
+def main(cuvet, architecture, folder, scratch, *options):
     bad = Path(folder, "bad.cu")
-    findings = run(cuvet, bad, scratch, options)[1]["findings"]
+    findings = run(cuvet, architecture, bad, scratch, options)[1]["findings"]
     unexpected, failures = list(findings), []
     marks = marks_in(bad, "run") or marks_in(bad, "expect")
     for number, check, words in marks:
@@ -49,7 +46,7 @@ def main(cuvet, folder, scratch, *options):
         unexpected = [finding for finding in unexpected if finding not in matching]
         if not matching:
             failures.append(f"{bad}:{number}: missing {check}: {words}")
-    status, report = run(cuvet, Path(folder, "good.cu"), scratch, options)
+    status, report = run(cuvet, architecture, Path(folder, "good.cu"), scratch, options)
     for finding in unexpected + report["findings"]:
         failures.append("{file}:{line}: unexpected {check}: {message}".format(**finding))
     failures += [f"good.cu: {gap['cause']}" for gap in report["gaps"]]
