@@ -63,6 +63,10 @@ std::string hex(Address address) {
                                     std::to_chars(digits.begin(), digits.end(), address, 16).ptr));
 }
 
+Needs needsOf(const Context &context) {
+  return context.pageableAccess ? Needs::AnyMemory : Needs::CudaMemory;
+}
+
 const MemoryMap &Inspector::mappings() {
   if (!map)
     map.emplace();
@@ -75,21 +79,10 @@ const Mapping *Inspector::hostMapping(Address address) {
                                                                                    : nullptr;
 }
 
-Pointer Inspector::describe(Address address) {
-  Pointer pointer = locate(address);
+Pointer Inspector::describe(Address address, Needs needs) {
+  Pointer pointer = locate(address, needs);
   if (pointer.name.empty())
     pointer.name = keep(hex(address));
-  return pointer;
-}
-
-Pointer Inspector::describeOnDevice(Address address) {
-  const std::optional<Allocation> record = allocationAt(address);
-  Pointer pointer = describe(address);
-  if (!record || record->life != Life::Freed || record->base != address ||
-      !isPageable(pointer.space))
-    return pointer;
-  pointer = record->factsAt(address);
-  pointer.name = keep(hex(address));
   return pointer;
 }
 
@@ -112,19 +105,23 @@ Pointer Inspector::describeSymbol(Address address) {
 }
 
 /// A record can be stale: its addresses may have gone since to something that is not tracked.
-std::optional<Pointer> Inspector::fromRecord(Address address) {
+std::optional<Pointer> Inspector::fromRecord(Address address, Needs needs) {
   std::optional<Allocation> allocation = allocationAt(address);
   if (!allocation)
     return std::nullopt;
-  if (launch && allocation->life == Life::Freed && allocation->launchesBeforeRelease > *launch)
+  if (launch && allocation->life == Life::Freed && allocation->launchesBeforeRelease > *launch) {
     allocation->life = Life::Live;
+    return allocation->factsAt(address);
+  }
 
   const Mapping *mapping = hostMapping(address);
   const bool freed = allocation->life == Life::Freed && !allocation->quarantined;
   // The driver keeps freed pinned memory mapped, for the next allocation.
   const bool driversOwn =
       mapping && allocation->space == Space::Pinned && mapping->name == "/dev/zero";
-  const bool nowHost = mapping && !driversOwn && (freed || allocation->space == Space::Device);
+  const bool meant = freed && needs == Needs::CudaMemory && address == allocation->base;
+  const bool nowHost =
+      mapping && !driversOwn && !meant && (freed || allocation->space == Space::Device);
   // A pool's address stays valid until the stream reaches the free.
   const bool nowCuda =
       freed && allocation->kind != Allocation::Kind::Pooled && probe(address) != Space::Unknown;
@@ -136,8 +133,8 @@ std::optional<Pointer> Inspector::fromRecord(Address address) {
   return std::nullopt;
 }
 
-Pointer Inspector::locate(Address address) {
-  if (const std::optional<Pointer> pointer = fromRecord(address))
+Pointer Inspector::locate(Address address, Needs needs) {
+  if (const std::optional<Pointer> pointer = fromRecord(address, needs))
     return *pointer;
   if (const Pointer pointer = glance(*LockedState(), address); pointer.space != Space::Unknown)
     return pointer;

@@ -23,16 +23,20 @@ std::optional<Pointer> heapBlock(Address address);
 
 std::string hex(Address address);
 
+/// What a use of a pointer can work with. Released addresses may have gone to the host since, but
+/// where only CUDA's memory will do, the very start of a released buffer is taken for that buffer.
+enum class Needs : uint8_t { AnyMemory, CudaMemory };
+
+/// What a kernel needs in this context.
+Needs needsOf(const Context &context);
+
 /// The facts that it gives view its own strings. The state's lock must not be held.
 class Inspector {
 public:
   /// For a launch that is looked back on, whose number says which releases came after it.
   explicit Inspector(std::optional<uint64_t> launch = std::nullopt) : launch(launch) {}
 
-  Pointer describe(Address address);
-  /// Of one that a call takes for the device's. Released addresses may have gone to the host since,
-  /// but the very start of a released buffer is far more likely to be that buffer.
-  Pointer describeOnDevice(Address address);
+  Pointer describe(Address address, Needs needs = Needs::AnyMemory);
   Pointer describeHandle(Handle handle, Family family);
   /// The host variable that stands for a `__device__` one.
   Pointer describeSymbol(Address address);
@@ -41,8 +45,8 @@ public:
   const MemoryMap &mappings();
 
 private:
-  Pointer locate(Address address);
-  std::optional<Pointer> fromRecord(Address address);
+  Pointer locate(Address address, Needs needs);
+  std::optional<Pointer> fromRecord(Address address, Needs needs);
   Pointer onHost(Address address, const Mapping &mapping);
   void describeStatic(Address address, const LoadedFile &file, Pointer &pointer);
   const Mapping *hostMapping(Address address);

@@ -258,7 +258,7 @@ KernelAccess accessThrough(const LaunchRecord &launch, const Context &context,
                            const ptx::Origin &origin, Inspector &inspector) {
   const Kernel &kernel = *launch.kernel;
   KernelAccess facts{.kernel = inspector.keep(kernel.shortName()),
-                     .pointer = inspector.describe(origin.value),
+                     .pointer = inspector.describe(origin.value, needsOf(context)),
                      .pageableAccess = context.pageableAccess};
   Pointer &pointer = facts.pointer;
   const LockedState state;

@@ -145,7 +145,7 @@ private:
   }
 
   bool isLive(Address address, uint32_t bytes) {
-    const Pointer target = inspector.describe(address);
+    const Pointer target = inspector.describe(address, needsOf(complaint.context));
     if (target.extent && target.offset)
       return target.life == Life::Live && *target.offset >= 0 &&
              *target.offset + bytes <= *target.extent;

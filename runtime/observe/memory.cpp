@@ -34,7 +34,7 @@ bool explainRelease(Call &call, Word address, Family family) {
     release.pointer = inspector.describeHandle(address, family);
     return !call.isLibrary() && call.report(judge(release));
   }
-  release.pointer = inspector.describe(address);
+  release.pointer = inspector.describe(address, Needs::CudaMemory);
   if (const std::optional<Allocation> record = allocationAt(address);
       record && record->kind == Kind::Registered)
     release.pointer.family = Family::None;

@@ -40,6 +40,11 @@ Transfer transferOf(std::string_view call, const Movement &movement, Describe de
   return transfer;
 }
 
+Pointer describeMemory(Inspector &inspector, const Buffer &buffer) {
+  return inspector.describe(buffer.address,
+                            buffer.side == Side::Device ? Needs::CudaMemory : Needs::AnyMemory);
+}
+
 /// The handle of a released array may have gone to one that is not followed, such as a mipmap's
 /// level. So arrays are judged only where the call has `failed`.
 Verdict inspect(std::string_view call, const Movement &movement, bool failed,
@@ -48,10 +53,8 @@ Verdict inspect(std::string_view call, const Movement &movement, bool failed,
   const Transfer transfer = transferOf(call, movement, [&](const Buffer &buffer) {
     if (buffer.side == Side::Symbol && symbolHolds)
       return inspector.describeSymbol(buffer.address);
-    if (buffer.side == Side::Device)
-      return inspector.describeOnDevice(buffer.address);
     if (buffer.side != Side::Array)
-      return inspector.describe(buffer.address);
+      return describeMemory(inspector, buffer);
     return failed ? inspector.describeHandle(buffer.address, Family::Array) : Pointer();
   });
   const Verdict verdict = judge(transfer);
@@ -331,7 +334,7 @@ bool explainCopyFault(Caller &caller, Address address) {
     return true;
   Inspector inspector;
   return caller.report(judge(transferOf(call->name(), *inProgress, [&](const Buffer &buffer) {
-    Pointer pointer = buffer.side == Side::Array ? Pointer() : inspector.describe(buffer.address);
+    Pointer pointer = buffer.side == Side::Array ? Pointer() : describeMemory(inspector, buffer);
     // The buffer ends where its mapping does, if not before.
     if (const uint64_t readable = inspector.mappings().readableFrom(buffer.address);
         isPageable(pointer.space) && !pointer.extent &&

@@ -136,16 +136,46 @@ static void arrays() {
 }
 
 // After a reset, the host may be given the addresses that buffers had.
-// RUN: not %run -- %programs/memory reused && %expect=REUSED
-static void reused() {
+static CUdeviceptr handedToHost() {
   const CUdeviceptr stale = allocate(64);
   OK(cuDevicePrimaryCtxReset(0));
   REQUIRE(mprotect(reinterpret_cast<void *>(stale), 4096, PROT_READ | PROT_WRITE) == 0);
+  return stale;
+}
+
+// RUN: not %run -- %programs/memory reused && %expect=REUSED
+static void reused() {
+  const CUdeviceptr stale = handedToHost();
   // REUSED: memory.cpp:[[@LINE+1]]: error: cuMemsetD32 writes to {{.*}} [use-after-teardown]
   cuMemsetD32(stale, 0, 1);
+  // REUSED: memory.cpp:[[@LINE+1]]: error: kernel 'fill' follows {{.*}} [use-after-teardown]
+  OK(LAUNCH("fill", 1, nullptr, stale, 1));
+  // REUSED: memory.cpp:[[@LINE+1]]: error: cuMemFree {{.*}} [use-after-teardown]
+  cuMemFree(stale);
+  // REUSED: memory.cpp:[[@LINE+1]]: error: cuMemsetD32 writes to {{.*}} [host-pointer-on-device]
+  cuMemsetD32(stale + 16, 0, 1);
+}
+
+// RUN: not %run -- %programs/memory reusedAndFaults && %expect=FAULTS
+static void reusedAndFaults() {
+  const CUdeviceptr stale = handedToHost();
+  // FAULTS: memory.cpp:[[@LINE+1]]: error: kernel 'opaque' {{.*}} [use-after-teardown]
+  OK(LAUNCH("opaque", 1, nullptr, stale));
+  standInFault(CUDA_ERROR_ILLEGAL_ADDRESS);
+  cuCtxSynchronize();
+}
+
+// A device that can reach all of the host's memory may be meant to.
+// RUN: not env STAND_IN_PAGEABLE=1 %run -- %programs/memory reusedOnPurpose && %expect=PURPOSE
+static void reusedOnPurpose() {
+  const CUdeviceptr address = handedToHost();
+  // PURPOSE: memory.cpp:[[@LINE+1]]: warning: kernel 'fill' {{.*}} [host-pointer-on-device]
+  OK(LAUNCH("fill", 1, nullptr, address, 1));
 }
 
 int main(int, char **arguments) {
   return play(arguments, {{"correct", correct}, {"copies", copies}, {"lifetimes", lifetimes},
-                          {"leaks", leaks}, {"heap", heap}, {"threads", threads}, {"arrays", arrays}, {"reused", reused}});
+                          {"leaks", leaks}, {"heap", heap}, {"threads", threads}, {"arrays", arrays},
+                          {"reused", reused}, {"reusedAndFaults", reusedAndFaults},
+                          {"reusedOnPurpose", reusedOnPurpose}});
 }

@@ -161,6 +161,8 @@ API cuGetProcAddress(const char *name, void **function, int version, cuuint64_t,
 // Devices and contexts
 
 API cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice) {
+  if (which == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS)
+    return give(value, std::getenv("STAND_IN_PAGEABLE") != nullptr);
   return give(value, which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0);
 }
 API cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
