@@ -10,12 +10,16 @@ namespace {
 
 using Kind = Allocation::Kind;
 
-void trackImport(Call &call, Address base, uint64_t bytes, Family family) {
-  Allocation allocation = madeBy(call, Kind::Imported);
+/// Addresses for memory that the call has not itself allocated.
+void trackView(Call &call, Kind kind, Address base, uint64_t bytes, Family family) {
+  Allocation allocation = madeBy(call, kind);
   allocation.base = base;
   allocation.bytes = bytes;
   allocation.space = probe(base);
   allocation.family = family;
+  // A mapping outlives its context.
+  if (kind == Kind::Mapped)
+    allocation.context = 0;
   track(allocation);
 }
 
@@ -43,14 +47,8 @@ Status onReserve(Call &call) {
 
 Status onMap(Call &call) {
   const Status status = call.forward();
-  if (status != CUDA_SUCCESS)
-    return status;
-  Allocation allocation = madeBy(call, Kind::Mapped);
-  allocation.base = call.words[0];
-  allocation.bytes = call.words[1];
-  allocation.space = probe(allocation.base);
-  allocation.context = 0;
-  track(allocation);
+  if (status == CUDA_SUCCESS)
+    trackView(call, Kind::Mapped, call.words[0], call.words[1], Family::Unknown);
   return status;
 }
 
@@ -81,7 +79,7 @@ Status onImport(Call &call) {
   // Imports may share addresses, and then neither has bounds or a life of its own.
   const std::optional<Allocation> other = allocationAt(base);
   if (base == *call.pointer<Address>(0) && (!other || other->life == Life::Freed))
-    trackImport(call, base, bytes, Family::Device);
+    trackView(call, Kind::Imported, base, bytes, Family::Device);
   else
     LockedState()->memory.forget(base, bytes);
   return status;
@@ -95,7 +93,7 @@ Status onGetResourcePointer(Call &call) {
   if (status != CUDA_SUCCESS || call.words[0] == 0)
     return status;
   const Address base = *call.pointer<Address>(0);
-  trackImport(call, base, *call.pointer<size_t>(1), Family::None);
+  trackView(call, Kind::Imported, base, *call.pointer<size_t>(1), Family::None);
   LockedState()->resources[call.words[2]] = base;
   return status;
 }

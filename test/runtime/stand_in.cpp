@@ -225,6 +225,20 @@ API cuMemHostRegister(void *memory, size_t bytes, unsigned) {
   driver.blocks[addressOf(memory)] = {bytes, CU_MEMORYTYPE_HOST, true};
   return CUDA_SUCCESS;
 }
+/// Importing the same data again gives the same address.
+API cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool, CUmemPoolPtrExportData *data) {
+  auto &exported = *reinterpret_cast<StandInExport *>(data);
+  if (blockOf(exported.address).second.bytes == 0)
+    cuMemAlloc(&exported.address, exported.bytes);
+  return give(address, exported.address);
+}
+/// Each buffer is a mapping of its own, from the start of the memory.
+API cuExternalMemoryGetMappedBuffer(CUdeviceptr *address, CUexternalMemory,
+                                    const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *part) {
+  const CUresult status = cuMemAlloc(address, part->offset + part->size);
+  *address += part->offset;
+  return status;
+}
 API cuMemHostGetDevicePointer(CUdeviceptr *address, void *memory, unsigned) {
   return give(address, addressOf(memory));
 }

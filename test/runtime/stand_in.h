@@ -15,6 +15,12 @@ size_t standInUsed();
 const char *standInLastPtx();
 }
 
+/// What cuMemPoolImportPointer finds in the data of an export.
+struct StandInExport {
+  size_t bytes = 0;
+  CUdeviceptr address = 0; ///< Set by the import.
+};
+
 /// From this version on, cuGetProcAddress has a cuMemFree of another signature.
 constexpr int kStandInFuture = 13090;
 
