@@ -5,7 +5,7 @@
 #include "runtime/host/loader.h"
 #include "runtime/intercept/cupti.h"
 #include "runtime/intercept/hooks.h"
-
+#include "runtime/intercept/unknown.h"
 #include "runtime/observe/session.h"
 
 #include <dlfcn.h>
@@ -37,13 +37,23 @@ bool isOwn(const void *function) {
          found.dli_fbase == own.dli_fbase;
 }
 
+/// Says whether the name is too new to have a hook, and if so sets what `dlsym` gives for it.
+bool findNewer(void *handle, const char *name, void *&found) {
+  shielded([&] {
+    found = hasNewerForm(name) ? realDlsym()(handle, name) : nullptr;
+    if (found)
+      found = wrapUnknown(cuvet::plainName(name), found);
+  });
+  return found != nullptr;
+}
+
 /// Says whether the name is hooked, and if so sets what `dlsym` gives for it.
 bool findHooked(void *handle, const char *name, void *&found) noexcept {
   if (isCuptiClaim(name))
     shielded(releaseCupti);
   const std::optional<HookId> hook = findHook(name);
   if (!hook)
-    return false;
+    return name[2] >= 'A' && name[2] <= 'Z' && findNewer(handle, name, found);
   found = realDlsym()(handle, name);
   if (found && !isOwn(found))
     found = wrapFound(*hook, found);

@@ -160,7 +160,7 @@ Status onGetProcAddress(Call &call) {
         (perThread || !hook.perThreadStream()))
       chosen = &hook;
   if (version > kNewestKnownVersion && isUnknown(call))
-    *found = wrapUnknown(name, *found, chosen != nullptr);
+    *found = wrapUnknown(name, *found);
   else if (chosen)
     *found = wrap(*chosen, *found, false);
   return status;
@@ -199,6 +199,11 @@ std::optional<HookId> findHook(std::string_view symbol) {
   const Hook *hook = std::ranges::find(kHooks, symbol, &Hook::symbol);
   return hook == std::end(kHooks) ? std::nullopt
                                   : std::optional(static_cast<HookId>(hook - std::begin(kHooks)));
+}
+
+bool hasHook(std::string_view name) {
+  return std::ranges::any_of(kHooks,
+                             [&](const Hook &hook) { return plainName(hook.symbol) == name; });
 }
 
 void *behindExported(HookId hook) {

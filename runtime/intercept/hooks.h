@@ -16,6 +16,8 @@ enum class HookId : uint16_t {
 };
 
 std::optional<HookId> findHook(std::string_view symbol);
+/// Whether any form of the function that has this plain name is hooked.
+bool hasHook(std::string_view name);
 
 /// What the exported function of this hook does.
 Status callExported(HookId hook, const Words &words, double fraction);

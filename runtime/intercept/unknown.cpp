@@ -1,6 +1,8 @@
 #include "runtime/intercept/unknown.h"
 
 #include "checks/wording.h"
+#include "runtime/intercept/hooks.h"
+#include "runtime/observe/driver.h"
 #include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
 
@@ -67,9 +69,25 @@ constexpr auto kThunks = []<size_t... Index>(std::index_sequence<Index...>) {
 
 } // namespace
 
-void *wrapUnknown(std::string_view name, void *real, bool hooked) {
-  if (!hooked && (hasAny(name, {"Get"}) || !hasAny(name, {"Mem", "Array", "Ipc", "Stream", "Event",
-                                                          "Launch", "Graph", "Ctx"})))
+bool hasNewerForm(const char *symbol) {
+  int version = 0;
+  if (!symbolIn(kDriverLibrary, symbol) || DRIVER(cuDriverGetVersion)(&version) != CUDA_SUCCESS ||
+      version <= kNewestKnownVersion)
+    return false;
+  const std::string name(plainName(symbol));
+  const auto formIn = [&](int release) {
+    void *function = nullptr;
+    CUdriverProcAddressQueryResult result{};
+    DRIVER(cuGetProcAddress)(name.c_str(), &function, release, 0, &result);
+    return function;
+  };
+  return formIn(version) != formIn(kNewestKnownVersion);
+}
+
+void *wrapUnknown(std::string_view name, void *real) {
+  if (!hasHook(name) &&
+      (hasAny(name, {"Get"}) ||
+       !hasAny(name, {"Mem", "Array", "Ipc", "Stream", "Event", "Launch", "Graph", "Ctx"})))
     return real;
   auto fresh = std::make_unique<const Unknown>(std::string(name), real);
   for (size_t index = 0; index < unknown.size(); ++index) {

@@ -11,7 +11,10 @@ namespace cuvet::runtime {
 
 constexpr int kNewestKnownVersion = 13000;
 
-/// What the program is given in place of `real`. `hooked` says that an older form of it has a hook.
-void *wrapUnknown(std::string_view name, void *real, bool hooked);
+/// Whether the driver is loaded, and has a newer form of this symbol's function than is known.
+bool hasNewerForm(const char *symbol);
+
+/// What the program is given in place of `real`.
+void *wrapUnknown(std::string_view name, void *real);
 
 } // namespace cuvet::runtime

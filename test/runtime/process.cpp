@@ -105,9 +105,8 @@ static void looksUp() {
 
 // A later CUDA's function gets its arguments, and what it may have freed is no longer judged.
 // RUN: not %run --all-leaks -- %programs/process later && %expect=LATER
-static void later() {
-  void *function = nullptr;
-  OK(cuGetProcAddress("cuMemFree", &function, kStandInFuture, 0, nullptr));
+// RUN: not %run --all-leaks -- %programs/process laterByName && %expect=LATER
+static void callLater(void *function) {
   const CUdeviceptr buffer = allocate(16);
   double sum = 0;
   using Later = CUresult(CUdeviceptr, int, int, int, int, int, int, double, double, double *);
@@ -119,10 +118,22 @@ static void later() {
   reinterpret_cast<decltype(&cuMemsetD32)>(function)(0, 0, 1);
   cuMemsetD32(buffer, 0, 1000);
 }
+static void later() {
+  void *function = nullptr;
+  OK(cuGetProcAddress("cuMemFree", &function, kStandInFuture, 0, nullptr));
+  callLater(function);
+}
+static void laterByName() {
+  void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+  // One that has no hook, and is not new, is left alone.
+  REQUIRE(dlsym(driver, "cuCtxSetCurrent") == reinterpret_cast<void *>(cuCtxSetCurrent));
+  callLater(dlsym(driver, "cuMemFree_v3"));
+}
 
 int main(int, char **arguments) {
   return play(arguments, {{"misuse", misuse}, {"killed", killed}, {"quits", quits},
                           {"excused", excused}, {"forks", forks}, {"touches", touches},
                           {"handles", handles}, {"handlesLater", handlesLater},
-                          {"deletes", deletes}, {"looksUp", looksUp}, {"later", later}});
+                          {"deletes", deletes}, {"looksUp", looksUp}, {"later", later},
+                          {"laterByName", laterByName}});
 }

@@ -138,11 +138,11 @@ const char *standInLastPtx() { return driver.lastModule->text.c_str(); }
 API cuInit(unsigned) {
   return std::getenv("STAND_IN_NO_GPU") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
-API cuDriverGetVersion(int *version) { return give(version, 13000); }
+API cuDriverGetVersion(int *version) { return give(version, kStandInFuture); }
 
 /// A function of a later CUDA, with more arguments than the registers hold.
-static CUresult freeAndAdd(CUdeviceptr address, int a, int b, int c, int d, int e, int f, double x,
-                           double y, double *sum) {
+API cuMemFree_v3(CUdeviceptr address, int a, int b, int c, int d, int e, int f, double x, double y,
+                 double *sum) {
   *sum = a + b + c + d + e + f + x + y;
   return release(address, CU_MEMORYTYPE_DEVICE);
 }
@@ -150,7 +150,7 @@ static CUresult freeAndAdd(CUdeviceptr address, int a, int b, int c, int d, int 
 API cuGetProcAddress(const char *name, void **function, int version, cuuint64_t,
                      CUdriverProcAddressQueryResult *) {
   if (name == std::string("cuMemFree") && version >= kStandInFuture)
-    return give(function, reinterpret_cast<void *>(freeAndAdd));
+    return give(function, reinterpret_cast<void *>(cuMemFree_v3));
   static const auto find =
       reinterpret_cast<decltype(&dlsym)>(dlvsym(RTLD_DEFAULT, "dlsym", "GLIBC_2.2.5"));
   void *self = dlopen("libcuda.so.1", RTLD_LAZY);

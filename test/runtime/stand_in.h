@@ -21,7 +21,7 @@ struct StandInExport {
   CUdeviceptr address = 0; ///< Set by the import.
 };
 
-/// From this version on, cuGetProcAddress has a cuMemFree of another signature.
+/// The driver's own version, which has brought a cuMemFree_v3 of another signature.
 constexpr int kStandInFuture = 13090;
 
 /// Each device has this much.
