@@ -7,18 +7,23 @@
 namespace cuvet::runtime {
 namespace {
 
-/// The arguments as 32-bit numbers, which a small one of 64 bits is too.
-std::vector<uint32_t> numbersOf(const LaunchRecord &launch) {
-  std::vector<uint32_t> numbers(launch.arguments.size() / sizeof(uint32_t));
-  std::memcpy(numbers.data(), launch.arguments.data(), std::span(numbers).size_bytes());
-  return numbers;
+/// The numbers from which a kernel may work out where its data is.
+struct Numbers {
+  std::vector<uint32_t> arguments; ///< In 32 bits each, which a small one of 64 bits is too.
+  uint64_t threads = 0;            ///< Along x, in the whole grid.
+};
+
+Numbers numbersOf(const LaunchRecord &launch) {
+  std::vector<uint32_t> arguments(launch.arguments.size() / sizeof(uint32_t));
+  std::memcpy(arguments.data(), launch.arguments.data(), std::span(arguments).size_bytes());
+  return {std::move(arguments), uint64_t{launch.shape.grid[0]} * launch.shape.block[0]};
 }
 
 /// Whether an argument, as an index or an offset, leads from the start of this buffer to the start
 /// of another. The pointer may then be that one's, moved back for a kernel that counts from there.
-bool leadsToAnother(State &state, const Allocation &allocation, const LaunchRecord &launch,
+bool leadsToAnother(State &state, const Allocation &allocation, const Numbers &numbers,
                     uint32_t element) {
-  for (const uint64_t number : numbersOf(launch))
+  for (const uint64_t number : numbers.arguments)
     for (const uint64_t distance : {number, number * element})
       if (const Allocation *other = distance >= allocation.bytes
                                         ? state.memory.find(allocation.base + distance)
@@ -30,29 +35,29 @@ bool leadsToAnother(State &state, const Allocation &allocation, const LaunchReco
 
 /// Whether a launch is told this many bytes, as such or as elements of a usual size. One number
 /// that equals `rows` is taken for the height.
-bool isTold(const LaunchRecord &launch, uint64_t bytes, uint64_t rows = 0) {
+bool isTold(const Numbers &numbers, uint64_t bytes, uint64_t rows = 0) {
   const auto matches = [&](uint64_t count) {
     constexpr uint64_t kLargestElement = 32;
     return count != 0 && bytes % count == 0 && bytes / count <= kLargestElement;
   };
-  for (const uint32_t number : numbersOf(launch)) {
+  for (const uint32_t number : numbers.arguments) {
     if (number == rows)
       rows = 0;
     else if (matches(number))
       return true;
   }
-  return matches(uint64_t{launch.shape.grid[0]} * launch.shape.block[0]);
+  return matches(numbers.threads);
 }
 
 /// A kernel that knows of the padding, and not where it starts, is meant to take whole rows.
-bool hasPadding(const Allocation &allocation, const LaunchRecord &launch) {
+bool hasPadding(const Allocation &allocation, const Numbers &numbers) {
   return allocation.rowBytes != 0 && allocation.rowBytes < allocation.pitch &&
          allocation.bytes <= UINT32_MAX &&
-         (isTold(launch, allocation.rowBytes, allocation.bytes / allocation.pitch) ||
-          !(isTold(launch, allocation.pitch) || isTold(launch, allocation.bytes)));
+         (isTold(numbers, allocation.rowBytes, allocation.bytes / allocation.pitch) ||
+          !(isTold(numbers, allocation.pitch) || isTold(numbers, allocation.bytes)));
 }
 
-Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch, uint32_t element) {
+Bounds boundsOf(State &state, Address pointer, const Numbers &numbers, uint32_t element) {
   const Allocation *allocation = state.memory.find(pointer);
   if (!allocation || !allocation->factsAt(pointer).extent ||
       (allocation->life == Life::Freed && !allocation->quarantined))
@@ -63,9 +68,9 @@ Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch, uint3
   return {.start = allocation->base,
           .bytes = allocation->quarantined ? 0 : allocation->bytes,
           .doubtful = pointer != allocation->base || touches ||
-                      leadsToAnother(state, *allocation, launch, element),
+                      leadsToAnother(state, *allocation, numbers, element),
           .onHost = allocation->space != Space::Device,
-          .pitch = hasPadding(*allocation, launch) ? allocation->pitch : 0,
+          .pitch = hasPadding(*allocation, numbers) ? allocation->pitch : 0,
           .rowBytes = allocation->rowBytes};
 }
 
@@ -73,12 +78,13 @@ Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch, uint3
 
 ArgumentBounds findBounds(const LaunchRecord &launch, const ptx::Footprint &footprint) {
   ArgumentBounds found;
+  const Numbers numbers = numbersOf(launch);
   const LockedState state;
   for (const auto &[offset, use] : footprint.arguments) {
     Address pointer = 0;
     if (offset + sizeof pointer <= launch.arguments.size())
       std::memcpy(&pointer, &launch.arguments[offset], sizeof pointer);
-    Bounds &bounds = found[offset] = boundsOf(*state, pointer, launch, use.widest);
+    Bounds &bounds = found[offset] = boundsOf(*state, pointer, numbers, use.widest);
     bounds.widest = use.widest;
     bounds.misaligned = pointer % use.widest != 0;
   }
@@ -98,7 +104,7 @@ ptx::Variant variantFor(const ArgumentBounds &bounds) {
 
 std::vector<uint64_t> wordsFor(const Clone &clone, const ArgumentBounds &bounds) {
   std::vector<uint64_t> words{0, clone.spare};
-  for (const ptx::Window &window : clone.code.windows) {
+  for (const ptx::Window &window : clone.checks.windows) {
     const auto found = bounds.find(window.argumentOffset);
     const Bounds buffer = found == bounds.end() ? Bounds() : found->second;
     std::array<uint64_t, 2> pair{};

@@ -17,25 +17,24 @@ constexpr std::string_view kNoPtx = "there is no PTX for this device; nvcc embed
                                     "-rdc";
 
 /// Gives the compiler's complaint, or an empty string.
-std::string compile(const Clone &clone, bool capped, CUmodule &module) {
+std::string compile(const ptx::Instrumented &code, Handle original, bool capped, CUmodule &module) {
   std::array<char, 300> log{};
   std::vector<CUjit_option> options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   std::vector<void *> values{log.data(), at<void>(log.size() - 1)};
-  if (clone.code.debug) {
+  if (code.debug) {
     options.push_back(CU_JIT_OPTIMIZATION_LEVEL);
     values.push_back(nullptr);
   }
   if (capped) {
     // Registers are given out eight at a time.
     int registers = 0;
-    DRIVER(cuFuncGetAttribute)(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS,
-                               at<CUfunc_st>(clone.original));
+    DRIVER(cuFuncGetAttribute)(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, at<CUfunc_st>(original));
     options.push_back(CU_JIT_MAX_REGISTERS);
     values.push_back(at<void>(std::clamp((registers + 7) / 8 * 8, 32, 255)));
   }
   const auto start = std::chrono::steady_clock::now();
-  const CUresult status = DRIVER(cuModuleLoadDataEx)(&module, clone.code.text.c_str(),
-                                                     options.size(), options.data(), values.data());
+  const CUresult status = DRIVER(cuModuleLoadDataEx)(&module, code.text.c_str(), options.size(),
+                                                     options.data(), values.data());
   session().reporter.tally().compileMicroseconds +=
       (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
   if (status == CUDA_SUCCESS)
@@ -57,12 +56,12 @@ bool link(Clone &clone, CUmodule module, const Context &context) {
   };
   std::vector<uint64_t> table(ptx::FirstVariableSlot);
   table[ptx::MailboxSlot] = openMailbox(context.handle);
-  table[ptx::ShadowSlot] = clone.code.usesShadow ? openShadow(context.handle) : 1;
+  table[ptx::ShadowSlot] = clone.checks.usesShadow ? openShadow(context.handle) : 1;
   table[ptx::ModuleSlot] = clone.id;
   table[ptx::SpareSlot] = clone.spare = find(module, ptx::kSpareName) + ptx::Group::kReach;
-  for (const std::string &name : clone.code.variables)
+  for (const std::string &name : clone.checks.variables)
     table.push_back(find(original, name));
-  for (const std::string &name : clone.code.constants) {
+  for (const std::string &name : clone.checks.constants) {
     Clone::Constant &constant = clone.constants.emplace_back();
     constant.original = find(original, name);
     constant.copy = find(module, name, &constant.bytes);
@@ -92,19 +91,19 @@ instrument(const Kernel &kernel, const ptx::Variant &variant, const Context &con
 /// Gives the reason why it could not, or an empty string.
 std::string build(Clone &clone, const CloneKey &key, const Context &context) {
   const Kernel &kernel = *key.kernel;
-  auto code = instrument(kernel, key.variant, context);
-  if (const auto *reason = std::get_if<std::string>(&code))
+  auto made = instrument(kernel, key.variant, context);
+  if (const auto *reason = std::get_if<std::string>(&made))
     return *reason;
-  clone.code = std::get<ptx::Instrumented>(std::move(code));
+  auto &code = std::get<ptx::Instrumented>(made);
 
   CUfunction original = at<CUfunc_st>(kernel.handle);
   if (kernel.isLibraryKernel)
     DRIVER(cuKernelGetFunction)(&original, at<CUkern_st>(kernel.handle));
   clone.original = addressOf(original);
   CUmodule module = nullptr;
-  if (std::string complaint = compile(clone, key.capped, module); !complaint.empty())
+  if (std::string complaint = compile(code, clone.original, key.capped, module); !complaint.empty())
     return complaint;
-  clone.code.text = std::string();
+  clone.checks = std::move(code.checks);
   if (link(clone, module, context))
     return {};
   DRIVER(cuModuleUnload)(module);

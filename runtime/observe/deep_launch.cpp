@@ -112,7 +112,7 @@ LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &lau
     return {};
 
   const std::shared_ptr<const Clone> clone = prepared->checked.clone;
-  if (clone->code.usesShadow)
+  if (clone->checks.usesShadow)
     updateShadow(context.handle, stream);
   for (const Clone::Constant &constant : clone->constants)
     if (DRIVER(cuMemcpyDtoDAsync)(constant.copy, constant.original, constant.bytes,
@@ -136,7 +136,7 @@ LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &lau
   if (status != CUDA_SUCCESS && !isSticky(status))
     return {};
   noteInstrumented(*launch.kernel);
-  return {clone, recording};
+  return {clone, footprint, recording};
 }
 
 void markCloneExplained(const LaunchRecord &launch) {

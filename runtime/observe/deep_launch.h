@@ -27,6 +27,7 @@ struct LaunchSlots {
 
 struct LaunchedClone {
   std::shared_ptr<const Clone> clone;
+  std::shared_ptr<const ptx::Footprint> footprint;
   std::shared_ptr<Recording> recording;
 };
 

@@ -60,7 +60,7 @@ bool checkNodes(Call &call, const LaunchRecord &launch) {
 struct Plan {
   bool checks = false;
   bool orders = false;
-  bool outdated = false;
+  bool givesUp = false; ///< It is the first launch that goes unchecked.
 };
 
 /// Gives the launch its graph, as that is now.
@@ -76,7 +76,7 @@ Plan plan(Handle executable, LaunchRecord &launch) {
   instance.applyChanges();
   launch.graph = instance.graph;
   if (instance.outdated)
-    return {.outdated = true};
+    return {.givesUp = !std::exchange(instance.outdatedNoted, true)};
   return {std::exchange(instance.releasesWhenChecked, state->releases) != state->releases ||
               changed,
           instance.launches++ < kOrderedRounds && instance.graph->hasEdges};
@@ -182,10 +182,10 @@ Status onGraphLaunch(Call &call) {
     return call.forward();
   LaunchRecord launch{
       .site = call.site(), .context = currentContextHandle(), .stream = streamKey(stream)};
-  const auto [checks, orders, outdated] = plan(executable, launch);
+  const auto [checks, orders, givesUp] = plan(executable, launch);
   if (!launch.graph || launch.graph->orders)
     hideOrder("a graph has events, callbacks or semaphores");
-  if (outdated)
+  if (givesUp)
     session().reporter.gap(cat("a graph was no longer checked after ", kCheckedUpdates,
                                " updates, or after one that cannot be followed"));
   if (session().options.deep)

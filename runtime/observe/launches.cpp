@@ -168,7 +168,7 @@ Status perform(Call &call, const Request &request) {
   const bool captured = isCapturing(request.stream);
   const bool deep = session().options.deep && !captured;
   inProgress = &request;
-  const auto [clone, recording] = deep ? forwardDeep(call, request) : LaunchedClone();
+  const auto [clone, footprint, recording] = deep ? forwardDeep(call, request) : LaunchedClone();
   const Status status = deep ? call.status().value() : call.forward();
   inProgress = nullptr;
   if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
@@ -184,7 +184,7 @@ Status perform(Call &call, const Request &request) {
   if (clone && launch.explained)
     markCloneExplained(launch);
   if (deep)
-    checkContents(call, launch, clone ? &clone->code.footprint : nullptr);
+    checkContents(call, launch, footprint.get());
   if (deep && !clone)
     readZonesAfter(launch, request.stream);
   orderLaunch(call, launch, request.stream, recording);

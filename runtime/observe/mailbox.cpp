@@ -27,7 +27,7 @@ std::optional<CheckedLaunch> senderOf(const ptx::Letter &letter, const State &st
   const auto sent = [&](const CheckedLaunch &launch) {
     return (launch.clone ? launch.clone->id : 0) == letter.module &&
            (letter.launch == 0 || launch.serial == letter.launch) &&
-           (!launch.clone || letter.check < launch.clone->code.sites.size());
+           (!launch.clone || letter.check < launch.clone->checks.sites.size());
   };
   if (const auto found = std::find_if(deep.launches.rbegin(), deep.launches.rend(), sent);
       found != deep.launches.rend())
@@ -57,8 +57,8 @@ class Examiner {
 public:
   explicit Examiner(const Complaint &complaint)
       : complaint(complaint), launch(complaint.source.launch),
-        site(complaint.source.clone->code.sites[complaint.letter.check]), inspector(launch.number) {
-  }
+        site(complaint.source.clone->checks.sites[complaint.letter.check]),
+        inspector(launch.number) {}
 
   Verdict run() {
     for (const ptx::Member &member : site.members)
@@ -68,8 +68,8 @@ public:
   }
 
   bool wasStopped() const {
-    return site.variable ||
-           (site.argumentOffset && !site.padding && !complaint.source.clone->code.variant.lenient);
+    return site.variable || (site.argumentOffset && !site.padding &&
+                             !complaint.source.clone->checks.variant.lenient);
   }
 
 private:

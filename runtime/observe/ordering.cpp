@@ -78,7 +78,7 @@ void addUse(History &history, const Allocation &allocation, const std::shared_pt
     if (!history.order.precedes(use->stamp, work->stamp.stream) &&
         std::ranges::find(rivals, use) == rivals.end() &&
         ((!use->launch.kernel && !work->launch.kernel) || (use->recording && work->recording) ||
-         history.isAmongFirst(
+         history.comparisons.take(
              mix(mix(use->node << 32, use->launch.site), work->node << 32 | work->launch.site),
              kMostLooks)))
       rivals.push_back(use);

@@ -43,7 +43,7 @@ void readMap(const Recording &recording, const Recording::Map &map, std::vector<
   std::vector<uint8_t> marks(map.size());
   if (!download(recording.context, map.marks, std::as_writable_bytes(std::span(marks))))
     return;
-  const std::vector<ptx::SourceLine> &lines = recording.clone->code.lines;
+  const std::vector<ptx::SourceLine> &lines = recording.clone->checks.lines;
   const size_t most = touches.size() + kMostRanges;
   for (auto run = marks.begin(); run != marks.end() && touches.size() < most;) {
     const uint8_t mark = *run;
@@ -76,9 +76,9 @@ bool isWorthRecording(const LaunchRecord &launch, const ArgumentBounds &bounds, 
       (stream == addressOf(CU_STREAM_LEGACY) && !history.hasOwnStreams && !onHost))
     return false;
   const uint64_t site = mix(launch.site, launch.kernel->handle);
-  return history.looks[site] < kRoundsPerSite &&
-         history.isAmongFirst(mix(site, launch.stream), kRoundsPerStream) &&
-         history.isAmongFirst(site, kRoundsPerSite);
+  return history.recordedSites.hasLeft(site, kRoundsPerSite) &&
+         history.recordedStreams.take(mix(site, launch.stream), kRoundsPerStream) &&
+         history.recordedSites.take(site, kRoundsPerSite);
 }
 
 std::shared_ptr<Recording> startRecording(const std::shared_ptr<const Clone> &clone,
@@ -87,7 +87,7 @@ std::shared_ptr<Recording> startRecording(const std::shared_ptr<const Clone> &cl
   using Kind = ptx::Window::Kind;
   const auto recording = std::make_shared<Recording>(clone, currentContextHandle());
   const Address arena = openArena(recording->context);
-  const std::vector<ptx::Window> &windows = clone->code.windows;
+  const std::vector<ptx::Window> &windows = clone->checks.windows;
   for (size_t index = 0; arena != 0 && index < windows.size(); ++index) {
     const ptx::Window &window = windows[index];
     const auto found = bounds.find(window.argumentOffset);

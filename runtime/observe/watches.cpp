@@ -94,8 +94,8 @@ void watch(const std::shared_ptr<const Work> &work) {
   if (!work->watchable || launchesBlock())
     return;
   // A callback runs on a thread of the driver's, which takes no signals.
-  if (const LockedState state;
-      state->history.hasCallbacks || !state->history.isAmongFirst(work->launch.site, kMostPerSite))
+  if (const LockedState state; state->history.hasCallbacks ||
+                               !state->history.watchedSites.take(work->launch.site, kMostPerSite))
     return;
   const std::vector<Range> touches = rangesToWatch(*work);
   bool lacksKey = false;

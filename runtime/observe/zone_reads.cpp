@@ -118,7 +118,7 @@ void readZonesAfter(const LaunchRecord &launch, Handle stream) {
     DeepContext &deep = state->deep[launch.context];
     reader = deep.zoneReader.value_or(0);
     if (count == 0 || reader == 0 || session().captures != 0 ||
-        !state->history.isAmongFirst(mix(launch.kernel->handle, launch.site), kMostRounds))
+        !state->zoneReads.take(mix(launch.kernel->handle, launch.site), kMostRounds))
       return;
     list.mailbox = deep.mailboxOnDevice;
     list.launch = ++deep.serials;

@@ -19,7 +19,7 @@ constexpr int64_t kWidestAccess = 32;
 /// The code for one group, which goes before its first access.
 class Check {
 public:
-  Check(const Entry &function, const Group &group, bool isKernel, Instrumented &result)
+  Check(const Entry &function, const Group &group, bool isKernel, Checks &result)
       : function(function), group(group), first(*group.instructions.front()),
         base(*addressOf(first)->terms.front().name), isKernel(isKernel), result(result),
         site(result.sites.size()), target(cat("%cv_", site)), passed(target + "_ok") {}
@@ -44,14 +44,18 @@ public:
     for (size_t index = 0; index < group.members.size(); ++index) {
       const Instruction &access = *group.instructions[index];
       const Member &member = group.members[index];
-      if (guards && (!redirects || (group.narrow && member.written)))
+      if (onFailure == Failure::LeavesOut ||
+          (onFailure == Failure::Redirects && group.narrow && member.written))
         edits.push_back(leaveOut(access));
-      if (redirects)
+      if (onFailure == Failure::Redirects)
         edits.push_back({addressOf(access)->text, cat("[", target, "+", member.offset, "]")});
     }
   }
 
 private:
+  /// What a failed check does to the group's accesses.
+  enum class Failure : uint8_t { GoesAhead, LeavesOut, Redirects };
+
   int64_t span() const { return group.end - group.begin; }
 
   std::string guardOf(const Instruction &access, bool negated = false) const {
@@ -105,10 +109,9 @@ private:
 
   /// Keeps the group's accesses from being made, unless the predicate holds.
   void stop(std::string_view passes) {
-    redirects = !isCheapToLeaveOut();
-    guards = group.narrow || !redirects;
+    onFailure = isCheapToLeaveOut() ? Failure::LeavesOut : Failure::Redirects;
     text += line("mov.pred ", passed, ", ", passes);
-    if (redirects && !group.narrow)
+    if (onFailure == Failure::Redirects && !group.narrow)
       text += (isKernel ? line("ld.param.u64 %cv_b, [cuvet_windows+8]")
                         : readTable("%cv_b", SpareSlot)) +
               line("selp.b64 ", target, ", ", target, ", %cv_b, ", passes);
@@ -121,14 +124,19 @@ private:
             line("and.pred %cv_go, ", passed, ", ", guardOf(access)) + "@%cv_go "};
   }
 
+  /// Sets %cv_inside to whether the accesses are made, and are in their buffer.
+  void setInside() {
+    text += first.guard ? line("and.pred %cv_inside, %cv_ok, ", guardOf(first))
+                        : "mov.pred %cv_inside, %cv_ok;\n";
+  }
+
   void checkArgument() {
     const Variant &variant = result.variant;
     result.sites[site].argumentOffset = group.provenance.index;
     text +=
         line("sub.s64 %cv_d, ", target, ", %cv_b") + line("add.s64 %cv_a, %cv_d, ", group.begin);
     compare("u64 %cv_ok, %cv_a, %cv_c", target);
-    text += first.guard ? line("and.pred %cv_inside, %cv_ok, ", guardOf(first))
-                        : "mov.pred %cv_inside, %cv_ok;\n";
+    setInside();
     if (std::ranges::count(variant.pitched, group.provenance.index) != 0)
       checkPadding();
     if (variant.records)
@@ -154,8 +162,7 @@ setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
 )";
       noteFailure(target, site + 1, "%cv_go");
     }
-    text += first.guard ? line("and.pred %cv_inside, %cv_ok, ", guardOf(first))
-                        : "mov.pred %cv_inside, %cv_ok;\n";
+    setInside();
   }
 
   void record(const Member &member) {
@@ -194,7 +201,7 @@ setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
     // There is no spare memory in these spaces: stores are left out, and loads read the variable's
     // start. ptxas widens loads only if it can see that both addresses are aligned.
     constexpr int64_t kWidestLoad = 16;
-    if (redirects)
+    if (onFailure == Failure::Redirects)
       text += line("add.s32 %cv_v, ", offset, ", ", group.anchor) +
               (group.aligned ? line("selp.b32 %cv_v, %cv_v, ",
                                     (kWidestLoad - 1 - group.begin) & -kWidestLoad, ", %cv_ok") +
@@ -242,19 +249,18 @@ setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
   const Instruction &first;
   NameId base;
   bool isKernel;
-  Instrumented &result;
+  Checks &result;
   size_t site;
   std::string target; ///< Holds the anchor's address, or the spare one.
   std::string passed;
   std::string text;
-  bool redirects = false;
-  bool guards = false;
+  Failure onFailure = Failure::GoesAhead;
 };
 
 } // namespace
 
 std::vector<Edit> addChecks(const Entry &function, std::span<const Parameter> parameters,
-                            bool isKernel, Instrumented &result) {
+                            bool isKernel, Checks &result, Footprint &footprint) {
   const std::vector<Provenance> provenance = findProvenance(function, parameters);
   std::vector<Edit> edits = keepOffsets(function, provenance);
   edits.front().text += prologue();
@@ -267,7 +273,7 @@ std::vector<Edit> addChecks(const Entry &function, std::span<const Parameter> pa
 
   const std::vector<uint8_t> zeroBits =
       findZeroBits(function, provenance, !result.variant.misaligned);
-  for (const Group &group : findGroups(function, provenance, zeroBits, result.footprint))
+  for (const Group &group : findGroups(function, provenance, zeroBits, footprint))
     Check(function, group, isKernel, result).write(edits);
   for (const Instruction &instruction : function.body)
     if (instruction.opcode == "ret" || (isKernel && instruction.opcode == "exit"))
@@ -276,7 +282,7 @@ std::vector<Edit> addChecks(const Entry &function, std::span<const Parameter> pa
   return edits;
 }
 
-std::string declareSupport(const Instrumented &result) {
+std::string declareSupport(const Checks &result) {
   return line(".visible .const .align 8 .u64 ", kTableName, "[",
               FirstVariableSlot + result.variables.size(), "]") +
          line(".global .align 8 .u64 cuvet_claims[", result.sites.size() + 1, "]") +
@@ -284,7 +290,7 @@ std::string declareSupport(const Instrumented &result) {
               2 * Group::kReach + kWidestAccess, "]");
 }
 
-std::string declareExtraParameter(const Instrumented &result) {
+std::string declareExtraParameter(const Checks &result) {
   return cat(".param .align 16 .b8 cuvet_windows[",
              8 * (kWordsBeforeWindows + 2 * result.windows.size()), "]");
 }

@@ -6,12 +6,12 @@
 
 namespace cuvet::ptx {
 
-/// Adds the function's checks to `result`, and gives the edits that make them.
+/// Adds the function's checks and accesses to those so far, and gives the edits that make them.
 std::vector<Edit> addChecks(const Entry &function, std::span<const Parameter> parameters,
-                            bool isKernel, Instrumented &result);
+                            bool isKernel, Checks &result, Footprint &footprint);
 
 /// The variables that the checks of a whole module use.
-std::string declareSupport(const Instrumented &result);
-std::string declareExtraParameter(const Instrumented &result);
+std::string declareSupport(const Checks &result);
+std::string declareExtraParameter(const Checks &result);
 
 } // namespace cuvet::ptx

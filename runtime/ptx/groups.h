@@ -45,7 +45,8 @@ struct Footprint {
   std::map<uint32_t, Use> arguments; ///< By the offset of each pointer.
   bool writesElsewhere = false;      ///< Through a pointer of unknown origin.
   bool hasConstants = false;
-  bool signals = false; ///< It may order itself with other work.
+  /// It may order itself with other work. Unlike a trace, this has read a long kernel to its end.
+  bool signals = false;
 };
 
 /// Leaves out what cannot be checked, or needs no check. Adds all accesses to the footprint.

@@ -129,7 +129,8 @@ std::variant<Instrumented, std::string> instrument(const Outline &outline, std::
   if (extractor.functions[kernel].parameters.size() != parameters.size())
     return "its PTX has other parameters than its machine code";
 
-  Instrumented result{.variant = variant, .debug = outline.debug};
+  Instrumented result{.debug = outline.debug, .checks = {variant}};
+  Checks &checks = result.checks;
   std::string body;
   for (const Declaration &next : outline.declarations) {
     if (!extractor.needed.contains(next.name) || next.kind == Kind::Function)
@@ -138,10 +139,10 @@ std::variant<Instrumented, std::string> instrument(const Outline &outline, std::
       body += cat(next.text, "\n");
     } else if (next.kind == Kind::Constant) {
       body += cat(next.head, ";\n");
-      result.constants.emplace_back(next.name);
+      checks.constants.emplace_back(next.name);
       result.footprint.hasConstants = true;
     } else {
-      result.variables.emplace_back(next.name);
+      checks.variables.emplace_back(next.name);
     }
   }
   for (const Declaration &next : outline.declarations) {
@@ -152,20 +153,20 @@ std::variant<Instrumented, std::string> instrument(const Outline &outline, std::
       body += isKernel ? "" : cat(next.text, "\n");
       continue;
     }
-    std::vector<Edit> edits =
-        addChecks(extractor.functions[next.name],
-                  parameters.first(isKernel ? parameters.size() : 0), isKernel, result);
+    std::vector<Edit> edits = addChecks(extractor.functions[next.name],
+                                        parameters.first(isKernel ? parameters.size() : 0),
+                                        isKernel, checks, result.footprint);
     if (isKernel)
-      edits.push_back(addParameter(next, !parameters.empty(), declareExtraParameter(result)));
+      edits.push_back(addParameter(next, !parameters.empty(), declareExtraParameter(checks)));
     const std::optional<std::string> edited = applyEdits(next.text, edits);
     if (!edited)
       return std::string(kUnreadable);
     body += *edited + "\n";
   }
-  if (result.sites.size() > kMostChecks)
+  if (checks.sites.size() > kMostChecks)
     return "it has too many accesses";
   result.text = cat(".version ", outline.version, "\n.target ", outline.target,
-                    "\n.address_size 64\n", declareSupport(result), body);
+                    "\n.address_size 64\n", declareSupport(checks), body);
   return result;
 }
 

@@ -49,17 +49,22 @@ struct CheckSite {
   bool padding = false; ///< The access is in its buffer, but in none of its rows.
 };
 
-struct Instrumented {
-  std::string text;
+/// What the host must know to launch a copy, and to read its letters.
+struct Checks {
   Variant variant;
-  bool debug = false;
   std::vector<Window> windows;
   std::vector<CheckSite> sites;
   std::vector<std::string> variables; ///< Whose addresses go into the table.
   std::vector<std::string> constants; ///< To be copied from the original before each launch.
   std::vector<SourceLine> lines;      ///< What the marks in a map stand for, from 1.
   bool usesShadow = false;
-  Footprint footprint;
+};
+
+struct Instrumented {
+  std::string text;
+  bool debug = false;
+  Checks checks;
+  Footprint footprint; ///< The same for every variant.
 };
 
 /// Gives the reason where the kernel cannot be instrumented. The result views the outline's text.

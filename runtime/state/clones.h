@@ -17,8 +17,8 @@ struct Clone {
     size_t bytes = 0;
   };
 
-  std::shared_ptr<Kernel> kernel; ///< Whose image the code views.
-  ptx::Instrumented code;
+  std::shared_ptr<Kernel> kernel; ///< Whose image the checks view.
+  ptx::Checks checks;
   uint32_t id = 0;
   Handle function = 0;
   Handle original = 0; ///< As a CUfunction.

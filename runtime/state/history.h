@@ -6,6 +6,7 @@
 #include "checks/happens_before.h"
 #include "runtime/state/launch_log.h"
 #include "runtime/state/ranges.h"
+#include "runtime/state/rounds.h"
 
 #include <unordered_map>
 
@@ -71,12 +72,7 @@ struct History {
 
   /// The latest uses of each allocation, by its serial number.
   std::unordered_map<uint64_t, std::vector<std::shared_ptr<const Work>>> uses;
-  /// How often the work of a site, or of a pair of sites, has been looked into.
-  std::unordered_map<uint64_t, uint32_t> looks;
-  bool isAmongFirst(uint64_t key, uint32_t most) {
-    uint32_t &count = looks[key];
-    return count < most && ++count != 0;
-  }
+  Rounds comparisons; ///< By pair of sites.
 
   struct Awaited {
     std::string_view call;
@@ -87,11 +83,14 @@ struct History {
       unrecorded; ///< The events that were waited on, so far in vain.
 
   std::vector<Watch> watches;
+  Rounds watchedSites;
   bool hasCallbacks = false;
   bool hasOwnStreams =
       false; ///< The program has made a stream that the legacy one does not wait for.
 
   std::vector<std::shared_ptr<Recording>> recordings; ///< Those that have yet to be read.
+  Rounds recordedSites;
+  Rounds recordedStreams; ///< By site and stream.
   std::vector<Suspicion> suspicions;
 };
 

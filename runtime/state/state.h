@@ -87,6 +87,7 @@ struct GraphInstance {
   };
   std::map<Handle, Change> changes;
   bool outdated = false; ///< Only its kernels are known, and not their arguments.
+  bool outdatedNoted = false;
   bool replaced = false; ///< Since its last launch.
   uint64_t updates = 0;
   std::optional<uint64_t> releasesWhenChecked;
@@ -118,6 +119,7 @@ struct State {
   History history;
   Quarantine quarantine;
   RedZoneBudget redZones;
+  Rounds zoneReads; ///< By kernel and site.
   uint64_t releases = 0;
   uint64_t guardChanges = 0; ///< Grows when a red zone or a block in quarantine comes or goes.
   uint64_t unseenWork = 0;   ///< Grows with any work that may write anywhere.

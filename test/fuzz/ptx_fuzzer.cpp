@@ -25,7 +25,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, size_t size) {
     const auto result = instrument(module.outline(), declaration.name, parameters,
                                    {every, every, every, std::vector<uint32_t>(every, 0)});
     if (const auto *code = std::get_if<Instrumented>(&result))
-      for (const Window &window : code->windows)
+      for (const Window &window : code->checks.windows)
         if (window.argumentOffset >= arguments.size())
           std::abort();
   }

@@ -32,8 +32,8 @@ static void instrumentKernel(const Outline &outline, const Declaration &kernel,
     return;
   }
   const auto &code = std::get<Instrumented>(result);
-  std::cout << code.sites.size() << " checks\n";
-  for (const CheckSite &site : code.sites) {
+  std::cout << code.checks.sites.size() << " checks\n";
+  for (const CheckSite &site : code.checks.sites) {
     std::cout << "  " << site.members.size() << " against ";
     if (site.argumentOffset)
       std::cout << "argument " << *site.argumentOffset / kStride + 1 << '\n';
