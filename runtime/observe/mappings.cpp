@@ -73,8 +73,12 @@ Status onImport(Call &call) {
   const Status status = call.forward();
   CUdeviceptr base = 0;
   size_t bytes = 0;
+  // Not cuMemGetAddressRange, which needs a context, as an import from a pool does not.
+  std::array attributes{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::array<void *, 2> values{&base, &bytes};
   if (status != CUDA_SUCCESS || call.words[0] == 0 ||
-      DRIVER(cuMemGetAddressRange)(&base, &bytes, *call.pointer<Address>(0)) != CUDA_SUCCESS)
+      DRIVER(cuPointerGetAttributes)(attributes.size(), attributes.data(), values.data(),
+                                     *call.pointer<Address>(0)) != CUDA_SUCCESS)
     return status;
   // Imports may share addresses, and then neither has bounds or a life of its own.
   const std::optional<Allocation> other = allocationAt(base);

@@ -47,7 +47,11 @@ static void misuse(CUdeviceptr buffer) {
 }
 static void pool() {
   StandInExport exported{100};
-  misuse(import(exported));
+  // As in a program whose first calls are imports.
+  OK(cuCtxSetCurrent(nullptr));
+  const CUdeviceptr buffer = import(exported);
+  use(0);
+  misuse(buffer);
 }
 static void external() { misuse(map(0, 100)); }
 

@@ -191,9 +191,7 @@ API cuCtxSynchronize() { return health(); }
 
 // Memory
 
-API cuMemAlloc(CUdeviceptr *address, size_t bytes) {
-  if (health() != CUDA_SUCCESS)
-    return health();
+static CUresult place(CUdeviceptr *address, size_t bytes) {
   const std::scoped_lock lock(driver.mutex);
   CUdeviceptr next = driver.device;
   for (auto block = driver.blocks.lower_bound(next);
@@ -204,6 +202,9 @@ API cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   driver.blocks[next] = {bytes, CU_MEMORYTYPE_DEVICE};
   driver.used += bytes;
   return give(address, next);
+}
+API cuMemAlloc(CUdeviceptr *address, size_t bytes) {
+  return health() != CUDA_SUCCESS ? health() : place(address, bytes);
 }
 API cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream) {
   return cuMemAlloc(address, bytes);
@@ -225,11 +226,11 @@ API cuMemHostRegister(void *memory, size_t bytes, unsigned) {
   driver.blocks[addressOf(memory)] = {bytes, CU_MEMORYTYPE_HOST, true};
   return CUDA_SUCCESS;
 }
-/// Importing the same data again gives the same address.
+/// Needs no context. Importing the same data again gives the same address.
 API cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool, CUmemPoolPtrExportData *data) {
   auto &exported = *reinterpret_cast<StandInExport *>(data);
   if (blockOf(exported.address).second.bytes == 0)
-    cuMemAlloc(&exported.address, exported.bytes);
+    place(&exported.address, exported.bytes);
   return give(address, exported.address);
 }
 /// Each buffer is a mapping of its own, from the start of the memory.
@@ -249,6 +250,8 @@ API cuMemHostUnregister(void *memory) {
   return release(addressOf(memory), CU_MEMORYTYPE_HOST, true);
 }
 API cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes, CUdeviceptr address) {
+  if (!current)
+    return CUDA_ERROR_INVALID_CONTEXT;
   const auto [start, block] = blockOf(address);
   give(base, start);
   give(bytes, block.bytes);
@@ -256,9 +259,14 @@ API cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes, CUdeviceptr address) 
 }
 API cuPointerGetAttributes(unsigned count, CUpointer_attribute *which, void **values,
                            CUdeviceptr address) {
+  const auto [start, block] = blockOf(address);
   for (unsigned index = 0; index < count; ++index)
     if (which[index] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
-      give(static_cast<unsigned *>(values[index]), blockOf(address).second.type);
+      give(static_cast<unsigned *>(values[index]), block.type);
+    else if (which[index] == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)
+      give(static_cast<CUdeviceptr *>(values[index]), start);
+    else if (which[index] == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+      give(static_cast<size_t *>(values[index]), block.bytes);
   return CUDA_SUCCESS;
 }
 
