@@ -6,6 +6,7 @@
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
 
+#include <cupti_activity.h>
 #include <cupti_callbacks.h>
 #include <cupti_runtime_cbid.h>
 #include <dlfcn.h>
@@ -16,6 +17,10 @@ namespace {
 
 constexpr std::string_view kUnchecked =
     ", so calls that cudart refuses by itself, such as for a bad symbol or pitch, were not checked";
+
+/// Callbacks need none of them, and each takes over a millisecond to make. A profiler that takes
+/// CUPTI over gets them when it first needs them.
+constexpr size_t kUsualBuffers = 3;
 
 enum class Stage : uint8_t { Unused, Attaching, Subscribed, Released };
 
@@ -82,7 +87,17 @@ void onCallback(void *, CUpti_CallbackDomain domain, CUpti_CallbackId id, const 
   call = {};
 }
 
+/// Has CUPTI make `to` buffers of activity records for each new context, if it now makes `from`.
+void changeBuffers(size_t from, size_t to) {
+  constexpr CUpti_ActivityAttribute kCount = CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_PRE_ALLOCATE_VALUE;
+  size_t count = 0;
+  size_t bytes = sizeof count;
+  if (CUPTI(cuptiActivityGetAttribute)(kCount, &bytes, &count) == CUPTI_SUCCESS && count == from)
+    CUPTI(cuptiActivitySetAttribute)(kCount, &bytes, &to);
+}
+
 void unsubscribe() {
+  changeBuffers(0, kUsualBuffers);
   CUPTI(cuptiUnsubscribe)(subscriber);
   runtimeCall() = {};
 }
@@ -100,6 +115,7 @@ void attachCupti() {
     session().reporter.gap(cat(library ? "CUPTI is in use" : "CUPTI was not found", kUnchecked));
     return;
   }
+  changeBuffers(kUsualBuffers, 0);
   const auto nameOf = CUPTI(cuptiGetCallbackName);
   const auto enable = CUPTI(cuptiEnableCallback);
   for (CUpti_CallbackId id = 1; id < rows.size(); ++id) {
