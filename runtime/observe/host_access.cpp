@@ -14,8 +14,6 @@ namespace {
 
 /// A Bloom filter of the addresses that allocations have started at.
 constinit std::array<std::atomic<uint64_t>, 1024> starts{};
-/// CUDA aligns to this, and malloc seldom does. Registered memory may start anywhere.
-constinit std::atomic<Address> alignment = 256;
 /// The crash that follows a wrong `free` needs no finding of its own.
 constinit thread_local bool doomed = false;
 
@@ -55,15 +53,12 @@ void watchOnHost(const Allocation &allocation) {
   if (allocation.space == Space::Handle || allocation.space == Space::Array)
     return;
   watchSegfaults(mayExplain, explain);
-  if (allocation.base % alignment != 0)
-    alignment = 1;
+  watchedLowBytes[allocation.base % watchedLowBytes.size()].store(true, std::memory_order_relaxed);
   const auto [word, bit] = bitOf(allocation.base);
   word->fetch_or(bit, std::memory_order_relaxed);
 }
 
-bool mayBeWatched(Address address) {
-  if ((address & (alignment.load(std::memory_order_relaxed) - 1)) != 0 || address == 0)
-    return false;
+bool mayStartAllocation(Address address) {
   const auto [word, bit] = bitOf(address);
   return (word->load(std::memory_order_relaxed) & bit) != 0;
 }

@@ -1,6 +1,18 @@
 #include "runtime/state/launch_log.h"
 
+#include <algorithm>
+
 namespace cuvet::runtime {
+namespace {
+
+void prefetch(const void *start, size_t bytes) {
+  constexpr size_t kLine = 64;
+  constexpr size_t kMostBytes = 1024;
+  for (size_t offset = 0; offset < std::min(bytes, kMostBytes); offset += kLine)
+    __builtin_prefetch(static_cast<const char *>(start) + offset, 1);
+}
+
+} // namespace
 
 void LaunchLog::add(LaunchRecord &launch) {
   Slot &slot = ring[next % kCapacity];
@@ -9,6 +21,11 @@ void LaunchLog::add(LaunchRecord &launch) {
   launch.number = next++;
   slot.launch = launch;
   slot.finished = false;
+  // In a program that works between its launches, a slot has left the cache by its next turn.
+  const LaunchRecord &coming = ring[next % kCapacity].launch;
+  prefetch(coming.kernel.get(), 1);
+  prefetch(coming.arguments.data(), coming.arguments.capacity());
+  prefetch(&ring[(next + 1) % kCapacity], sizeof(Slot));
 }
 
 void LaunchLog::markExplained(uint64_t number) {

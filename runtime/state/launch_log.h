@@ -51,7 +51,7 @@ public:
   uint64_t dropped() const { return lost; }
 
 private:
-  struct Slot {
+  struct alignas(64) Slot {
     LaunchRecord launch;
     bool finished = true;
   };
