@@ -3,11 +3,13 @@
 
 COMMANDS is a file with a shell command on each line. Each runs alone and under cuvet in turns, and
 the medians of the wall times are compared. A command may print figures of its own, as lines of the
-form `figure NAME NUMBER`, which are compared too. Inputs/ has programs that do.
+form `figure NAME NUMBER`, which are compared too. Inputs/ has programs that do. The range after a
+ratio holds 95% of those that come from resampling the rounds, so it needs several rounds.
 """
 
 import argparse
 import os
+import random
 import re
 import shlex
 import statistics
@@ -20,7 +22,11 @@ from pathlib import Path
 FIGURE = re.compile(rb"^figure (\S+) (\S+)$", re.MULTILINE)
 WALL = "wall-ms"
 
+RESAMPLES = 1000
+
 Samples = dict[str, list[float]]
+# One figure of one command in each round, native and under cuvet.
+Rounds = list[tuple[float, float]]
 
 
 def run(command: list[str], environment: dict[str, str], samples: Samples) -> int:
@@ -36,8 +42,7 @@ def run(command: list[str], environment: dict[str, str], samples: Samples) -> in
 
 def compare(
     line: str, prefix: list[str], environment: dict[str, str], rounds: int
-) -> dict[str, tuple[float, float]]:
-    """Gives each figure's median, native and under cuvet."""
+) -> dict[str, Rounds]:
     native: Samples = defaultdict(list)
     checked: Samples = defaultdict(list)
     shell = ["sh", "-c", line]
@@ -49,10 +54,31 @@ def compare(
         # Whichever runs second finds the caches warmer.
         sides.reverse()
     return {
-        name: (statistics.median(values), statistics.median(checked[name]))
+        name: list(zip(values, checked[name], strict=False))
         for name, values in native.items()
         if checked[name]
     }
+
+
+def medians(rounds: Rounds) -> tuple[float, float]:
+    native, checked = zip(*rounds, strict=True)
+    return statistics.median(native), statistics.median(checked)
+
+
+def ratio(rounds: Rounds) -> float:
+    native, checked = medians(rounds)
+    return checked / native
+
+
+def mean_ratio(commands: list[Rounds]) -> str:
+    """The geometric mean, and its range."""
+    chance = random.Random(0)
+    resampled = [
+        statistics.geometric_mean(ratio(chance.choices(each, k=len(each))) for each in commands)
+        for _ in range(RESAMPLES)
+    ]
+    low, *_, high = statistics.quantiles(resampled, n=40)
+    return f"{statistics.geometric_mean(map(ratio, commands)):.3f} ({low:.3f} to {high:.3f})"
 
 
 def main() -> int:
@@ -72,9 +98,9 @@ def main() -> int:
     if args.kernel_time:
         environment["CUDA_INJECTION64_PATH"] = os.path.abspath(args.kernel_time)
 
-    ratios: Samples = defaultdict(list)
+    measured: dict[str, list[Rounds]] = defaultdict(list)
     failed = False
-    print(f"{'figure':24}{'native':>12}{'cuvet':>12}{'ratio':>8}  command")
+    print(f"{'figure':24}{'native':>12}{'cuvet':>12}{'ratio':>24}  command")
     for line in filter(None, map(str.strip, args.commands)):
         try:
             figures = compare(line, prefix, environment, args.rounds)
@@ -82,16 +108,17 @@ def main() -> int:
             print(f"not measured: {error}", flush=True)
             failed = True
             continue
-        for name, (native, checked) in figures.items():
-            ratio = ""
-            if native > 0 and checked > 0:
-                ratios[name].append(checked / native)
-                ratio = f"{checked / native:.3f}"
-            print(f"{name:24}{native:12.3f}{checked:12.3f}{ratio:>8}  {line}", flush=True)
-    for name, values in ratios.items():
-        if len(values) > 1:
-            mean = statistics.geometric_mean(values)
-            print(f"{name}: geometric mean {mean:.3f} over {len(values)}, worst {max(values):.3f}")
+        for name, rounds in figures.items():
+            native, checked = medians(rounds)
+            text = ""
+            if min(map(min, rounds)) > 0:
+                measured[name].append(rounds)
+                text = mean_ratio([rounds])
+            print(f"{name:24}{native:12.3f}{checked:12.3f}{text:>24}  {line}", flush=True)
+    for name, commands in measured.items():
+        if len(commands) > 1:
+            mean, worst = mean_ratio(commands), max(map(ratio, commands))
+            print(f"{name}: geometric mean {mean} over {len(commands)}, worst {worst:.3f}")
     return int(failed)
 
 
