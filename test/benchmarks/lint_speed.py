@@ -9,6 +9,7 @@ Where clang-tidy is stopped at the limit for one file, its figure is a lower bou
 import argparse
 import json
 import random
+import re
 import shlex
 import statistics
 import subprocess
@@ -20,6 +21,8 @@ from lint_measure import CUVET, Cost, check, measure
 
 Entry = dict[str, Any]
 CHEAP_CHECK = "misc-unused-using-decls"
+FUNCTION_START = re.compile(rb"^\w[^;{}#]*\)\s*\{", re.MULTILINE)
+NOT_PLAIN_HOST = re.compile(rb"__global__|__device__|constexpr")
 
 
 def run_peer(options: argparse.Namespace, entry: Entry, checks: str) -> Cost:
@@ -67,7 +70,13 @@ def stand_in(database: Path, file: str, folder: Path) -> Path:
 
 
 def edit(file: Path) -> None:
-    file.write_bytes(b"\n" + file.read_bytes())
+    """Moves every line, and gives the last host function a call that changes its summary."""
+    text = file.read_bytes()
+    starts = [m.end() for m in FUNCTION_START.finditer(text) if not NOT_PLAIN_HOST.search(m[0])]
+    if starts:
+        call = b"\nvoid edited%d(); edited%d();" % (len(text), len(text))
+        text = text[: starts[-1]] + call + text[starts[-1] :]
+    file.write_bytes(b"\n" + text)
 
 
 def time_cuvet(options: argparse.Namespace, cuda: list[Entry], scratch: Path) -> tuple[Cost, Cost]:
@@ -93,18 +102,17 @@ def time_cuvet(options: argparse.Namespace, cuda: list[Entry], scratch: Path) ->
     )
     warm = check(options.cuvet, cache, "-p", database)
     print(f"cuvet, nothing changed: {warm.cpu:.2f} s")
-    for kind, copies in edited.items():
-        times = []
-        for copy in copies:
-            edit(copy)
-            times.append(check(options.cuvet, cache, "-p", database, copy).cpu)
-        if times:
-            print(
-                f"cuvet, one {kind} edited and checked:", *(f"{t:.2f}" for t in sorted(times)), "s"
-            )
-    edit(next(copy for copies in edited.values() for copy in copies))
-    whole = check(options.cuvet, cache, "-p", database)
-    print(f"cuvet, one file edited and the whole tree checked: {whole.cpu:.1f} s")
+    for scope in ("the whole tree", "that file"):
+        for kind, copies in edited.items():
+            times = []
+            for copy in copies:
+                named = [copy] if scope == "that file" else []
+                check(options.cuvet, cache, "-p", database, *named)
+                edit(copy)
+                times.append(check(options.cuvet, cache, "-p", database, *named).cpu)
+            if times:
+                figures = " ".join(f"{time:.2f}" for time in sorted(times))
+                print(f"cuvet, one {kind} edited and {scope} checked: {figures} s")
     return cold, warm
 
 

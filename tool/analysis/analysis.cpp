@@ -1,49 +1,81 @@
 #include "tool/analysis/analysis.h"
 
 #include "tool/analysis/classes.h"
+#include "tool/analysis/interpreter.h"
 #include "tool/analysis/statuses.h"
 
-namespace cuvet::analysis {
+#include "llvm/ADT/STLExtras.h"
 
-Outcome analyze(std::vector<ir::Module> modules, std::span<const Allocator> allocators,
-                bool dumpSummaries) {
-  const Program program(std::move(modules), allocators);
-  Context context(program);
-  Outcome outcome;
-  const std::vector<RoutineId> order = program.bottomUp();
-  std::vector<uint32_t> callersLeft(program.routines.size());
-  for (const RoutineId id : order)
-    for (const RoutineId callee : program.routines[id].callees)
-      ++callersLeft[callee];
-  const auto retire = [&](RoutineId id) {
-    const Routine &routine = program.routines[id];
-    // A pointer to a function may turn up in any caller, but one to a kernel does not go far.
-    if (routine.calledIndirectly && !routine.is(ir::Function::Kernel))
-      return;
-    for (const RoutineId form : {id, routine.onDevice})
-      if (context.summaries[form])
-        keepMemberEvents(program.routines[form], *context.summaries[form]);
-  };
-  for (const RoutineId id : order) {
-    const Routine &routine = program.routines[id];
-    const bool whole = Interpreter(context, id).run();
-    if (dumpSummaries)
-      outcome.summaries += dump(routine.name(), *context.summaries[id]);
+namespace cuvet::analysis {
+namespace {
+
+/// Frees each summary after its last caller, and each unit's bodies after its last function.
+class Tidier {
+public:
+  Tidier(Context &context, std::span<const RoutineId> order)
+      : context(context), callersLeft(context.program.routines.size()) {
+    for (const RoutineId id : order) {
+      ++routinesLeft[context.program.routines[id].unit];
+      for (const RoutineId callee : context.program.routines[id].callees)
+        ++callersLeft[callee];
+    }
+  }
+
+  void finish(RoutineId id) {
+    const Routine &routine = context.program.routines[id];
     for (const RoutineId callee : routine.callees)
       if (callee != routine.onDevice && --callersLeft[callee] == 0)
         retire(callee);
     if (callersLeft[id] == 0)
       retire(id);
+    if (--routinesLeft[routine.unit] == 0)
+      routine.unit->unload();
+  }
+
+private:
+  void retire(RoutineId id) {
+    context.records.shelve(id);
+    context.records.shelve(context.program.routines[id].onDevice);
+  }
+
+  Context &context;
+  std::vector<uint32_t> callersLeft;
+  llvm::DenseMap<const Unit *, uint32_t> routinesLeft;
+};
+
+} // namespace
+
+Outcome analyze(std::vector<ir::Module> modules, const Options &options) {
+  const Program program(std::move(modules), options.allocators);
+  Context context(program, options.store, options.version);
+  Statuses statuses(context);
+  Outcome outcome;
+  std::vector<Charge> charges;
+  const std::vector<RoutineId> order = program.bottomUp();
+  Tidier tidier(context, order);
+  for (const RoutineId id : order) {
+    const Routine &routine = program.routines[id];
+    const bool recalled = context.records.recall(id);
+    if (!recalled)
+      Interpreter(context, id).run();
+    if (options.dumpSummaries)
+      outcome.summaries += dump(routine.name(), *context.records.summaryOf(id));
+    statuses.prepare(id);
+    tidier.finish(id);
+    const Record &record = *context.records.recordOf(id);
+    llvm::append_range(charges, record.charges);
     if (routine.is(ir::Function::Library))
       continue;
     ++outcome.functions;
-    if (!whole)
-      outcome.overBudget.emplace_back(routine.name(),
-                                      program.locate(routine.unit->site(routine.function->site)));
+    outcome.recalled += recalled;
+    if (!record.whole)
+      outcome.overBudget.emplace_back(routine.name(), program.locate(routine.start()));
   }
-  checkClasses(context);
-  checkStatuses(context);
-  outcome.findings = context.findings.take();
+  checkClasses(context, order);
+  statuses.check();
+  llvm::append_range(charges, context.findings.take());
+  outcome.findings = resolve(program, charges);
+  context.records.save();
   return outcome;
 }
 

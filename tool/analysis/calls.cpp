@@ -1,5 +1,5 @@
+#include "tool/analysis/aftermath.h"
 #include "tool/analysis/interpreter.h"
-#include "tool/analysis/statuses.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -32,16 +32,26 @@ bool wrote(const Region &region) { return !region.cells.empty() || !region.sprea
 
 } // namespace
 
+const Routine *Interpreter::routineAt(Term pointer) {
+  const Node node = terms[pointer];
+  if (node.kind != Kind::Function)
+    return nullptr;
+  if (const auto target = static_cast<RoutineId>(node.number);
+      !llvm::is_contained(llvm::make_first_range(record.reached), target))
+    record.reached.emplace_back(target, context.records.asCallee(target));
+  return &program.routines[node.number];
+}
+
 Interpreter::Call Interpreter::callOf(const ir::Instruction &instruction) {
-  Call made{.site = unit.site(instruction.site), .type = unit.types[instruction.number]};
+  Call made{.site = routine.site(instruction.site), .type = unit.types[instruction.number]};
   if (instruction.id != 0)
     made.callee = &program.routines[unit.routines[instruction.id]];
-  else if (const Node target = terms[value(instruction.c)]; target.kind == Kind::Function)
-    made.callee = &program.routines[target.number];
+  else
+    made.callee = routineAt(value(instruction.c));
   for (const ir::Argument &argument : unit.module.argumentsOf(instruction))
     made.arguments.push_back(
         {value(argument.value),
-         {unit.site(argument.site), unit.types[argument.type], argument.flags}});
+         {routine.site(argument.site), unit.types[argument.type], argument.flags}});
   return made;
 }
 
@@ -65,7 +75,7 @@ Term Interpreter::dispatchCall(State &state, const Call &made) {
     return callAllocator(state, made);
   if (made.callee->api && !(routine.is(ir::Function::Device) && !routine.is(ir::Function::Host)))
     return callCuda(state, made);
-  const Summary *summary = context.summaries[made.callee - program.routines.data()].get();
+  const Summary *summary = context.records.summaryOf(program.idOf(*made.callee));
   if (const size_t declared = made.callee->parameters().size();
       summary && made.arguments.size() >= declared) {
     // What va_arg gives is not followed.
@@ -316,7 +326,7 @@ Term Interpreter::apply(State &state, const Summary &summary, const Call &made,
       if (writes || region.marks[Output] != kAbsent)
         marks.emplace_back(pointer, Replaced, kFalse);
       if (writes)
-        marks.emplace_back(pointer, Output, terms.constant(shape->site));
+        marks.emplace_back(pointer, Output, terms.site(shape->site));
     }
     const auto contentsOf = [&](Term run) {
       return shape ? Region{.rest = unknownRun(terms)} : instantiate(state, summary, run, rewrite);
@@ -409,14 +419,14 @@ void Interpreter::noteUnwritten(State &state, const Summary &summary, const Call
     if (terms[held].kind == Kind::Unset || terms.valueOf(held) == 0)
       memory.store(state, made[index], kPointerBytes,
                    terms.tag(held, Tag::Forgotten,
-                             made.callee->unit->site(made.callee->parameters()[index].site),
+                             made.callee->site(made.callee->parameters()[index].site),
                              summary.allocation));
   }
 }
 
 /// Asks the destructor's summary what it would release in the copy.
 void Interpreter::clone(State &state, const ir::Instruction &instruction) {
-  const Summary *destructor = context.summaries[unit.routines[instruction.id]].get();
+  const Summary *destructor = context.records.summaryOf(unit.routines[instruction.id]);
   if (!destructor)
     return;
   const auto inObject = [&](Term object, Term term) {
@@ -445,7 +455,7 @@ void Interpreter::clone(State &state, const ir::Instruction &instruction) {
     if (pointer != inObject(value(instruction.b), event.uses[0].pointer) ||
         !terms.implies(terms.both(state.path, terms.truth(pointer)), rewrite(event.guard)))
       continue;
-    const SiteId site = unit.site(instruction.site);
+    const SiteId site = routine.site(instruction.site);
     const Verdict verdict = rules::copiedOwner(
         {context.findings.quote(site),
          trial.witness.pointerOf({.pointer = terms.assuming(pointer, state.path)}), event.site});

@@ -1,14 +1,14 @@
 // The findings that need what the whole program does with a member: see members.h.
 #pragma once
 
-#include "tool/analysis/interpreter.h"
+#include "tool/analysis/context.h"
 
 namespace cuvet::analysis {
 
-/// Runs after the summaries are made.
-/// Shrinks a summary that no caller needs any more to what `checkClasses` does.
-void keepMemberEvents(const Routine &routine, Summary &summary);
+/// The members that `checkClasses` may find something to say of in a function's summary.
+std::vector<FieldId> membersUsedIn(const Summary &summary);
 
-void checkClasses(Context &context);
+/// Runs once the functions in `order` have their records.
+void checkClasses(Context &context, std::span<const RoutineId> order);
 
 } // namespace cuvet::analysis

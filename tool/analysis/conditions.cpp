@@ -193,6 +193,8 @@ Term Terms::compare(Kind kind, Term left, Term right) {
   const bool ordering = kind == Kind::Less;
   if (left == kAbsent || right == kAbsent)
     return compare(kind, symbol(), kFalse);
+  if (const std::optional<int64_t> first = valueOf(left), second = valueOf(right); first && second)
+    return (ordering ? first < second : first == second) ? kTrue : kFalse;
   for (const bool first : {true, false}) {
     Term side = first ? left : right;
     if (!ordering && valueOf(first ? right : left) == 0 &&
@@ -252,18 +254,6 @@ Term Terms::compare(Kind kind, Term left, Term right) {
   }
   const Term atom = make({.kind = kind, .a = canonical, .number = number});
   return ordering && flipped ? decision(atom, kFalse, kTrue) : decision(atom, kTrue, kFalse);
-}
-
-Term Terms::less(Term left, Term right) {
-  if (has(left, IsConstant) && has(right, IsConstant))
-    return nodes[left].number < nodes[right].number ? kTrue : kFalse;
-  return compare(Kind::Less, left, right);
-}
-
-Term Terms::equal(Term left, Term right) {
-  if (has(left, IsConstant) && has(right, IsConstant))
-    return nodes[left].number == nodes[right].number ? kTrue : kFalse;
-  return compare(Kind::Equal, left, right);
 }
 
 llvm::SmallVector<Term> Terms::atomsOf(Term condition) const {

@@ -97,7 +97,7 @@ std::optional<Term> Interpreter::callContainer(State &state, const Call &made) {
     if (element.kind == ir::TypeKind::Record)
       loseContents();
     if (terms.objectOf(old))
-      memory.setMark(state, old, Released, terms.constant(made.site));
+      memory.setMark(state, old, Released, terms.site(made.site));
     return kAbsent;
   }
   const bool pushes = among(method, {"push_back", "emplace_back"}) && made.arguments.size() == 2;

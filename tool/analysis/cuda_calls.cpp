@@ -195,8 +195,7 @@ void Interpreter::release(State &state, const Call &made, const Argument &pointe
   // Launching a graph again revives what it allocates.
   const bool revivable =
       program.capturesGraphs && made.callee->api && made.callee->api->has(Role::Stream);
-  markBuffer(state, pointer.value, Released,
-             revivable ? terms.symbol() : terms.constant(made.site));
+  markBuffer(state, pointer.value, Released, revivable ? terms.symbol() : terms.site(made.site));
   releases.emplace_back(pointer.value, state.reach);
 }
 
@@ -326,7 +325,7 @@ void Interpreter::transfer(State &state, const Call &made) {
   if (direction == Direction::HostToDevice && terms.split(to.pointer).offset == kFalse)
     memory.setMark(state, to.pointer, Replaced,
                    terms.select(terms.truth(memory.mark(state, to.pointer, Output)),
-                                terms.constant(made.site), kFalse));
+                                terms.site(made.site), kFalse));
 
   const Term target = terms.offset(to.pointer, to.start);
   if (from.pointer == kAbsent || rows != kTrue)
@@ -353,7 +352,7 @@ void Interpreter::registration(State &state, const Call &made, Event::Kind kind)
     happen(state, std::move(event));
   if (kind != Event::Map)
     markBuffer(state, pointer.value, Registered,
-               kind == Event::Register ? terms.constant(made.site) : kFalse);
+               kind == Event::Register ? terms.site(made.site) : kFalse);
 }
 
 void Interpreter::reset(State &state, Term site, size_t objectsBefore) {
@@ -426,7 +425,7 @@ Term Interpreter::callCuda(State &state, const Call &made) {
     configure(state, made);
     break;
   case Effect::Reset:
-    reset(state, terms.constant(made.site), allocations.size());
+    reset(state, terms.site(made.site), allocations.size());
     break;
   case Effect::Alias:
   case Effect::None:

@@ -4,17 +4,18 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace cuvet::analysis {
+#include <map>
 
-void Findings::add(SiteId site, const Verdict &verdict) {
-  if (!verdict)
-    return;
-  Finding finding{.check = verdict->check,
-                  .severity = verdict->severity,
-                  .message = verdict->message,
-                  .location = program.locate(site),
-                  .replacement = verdict->replacement};
-  for (const Fault::Remark &remark : verdict->notes) {
+namespace cuvet::analysis {
+namespace {
+
+Finding findingOf(const Program &program, const Charge &charge) {
+  Finding finding{.check = charge.fault.check,
+                  .severity = charge.fault.severity,
+                  .message = charge.fault.message,
+                  .location = program.locate(charge.site),
+                  .replacement = charge.fault.replacement};
+  for (const Fault::Remark &remark : charge.fault.notes) {
     const Location where = program.locate(remark.site);
     const auto sameLine = [&](const Location &other) {
       return other.line == where.line && other.file == where.file;
@@ -23,9 +24,19 @@ void Findings::add(SiteId site, const Verdict &verdict) {
         std::ranges::none_of(finding.notes, sameLine, &Note::location))
       finding.notes.push_back({where, remark.message});
   }
-  const auto [entry, added] = found.try_emplace({finding.location, finding.check}, finding);
-  if (!added && finding.severity < entry->second.severity)
-    entry->second = finding;
+  return finding;
+}
+
+} // namespace
+
+void Findings::add(SiteId site, const Verdict &verdict) {
+  if (!verdict)
+    return;
+  const auto [entry, added] = indices.try_emplace({site, verdict->check}, charges.size());
+  if (added)
+    charges.push_back({*verdict, site});
+  else if (Fault &known = charges[entry->second].fault; verdict->severity < known.severity)
+    known = *verdict;
 }
 
 std::string_view Findings::quote(std::string_view text) {
@@ -39,7 +50,19 @@ std::string_view Findings::quote(std::string_view text) {
 
 std::string_view Findings::quote(SiteId site) { return quote(program.spelling(site)); }
 
-std::vector<Finding> Findings::take() {
+std::vector<Charge> Findings::take() {
+  indices.clear();
+  return std::exchange(charges, {});
+}
+
+std::vector<Finding> resolve(const Program &program, std::span<const Charge> charges) {
+  std::map<std::pair<Location, Check>, Finding> found;
+  for (const Charge &charge : charges) {
+    const Finding finding = findingOf(program, charge);
+    const auto [entry, added] = found.try_emplace({finding.location, finding.check}, finding);
+    if (!added && finding.severity < entry->second.severity)
+      entry->second = finding;
+  }
   std::vector<Finding> all;
   for (auto &entry : found)
     all.push_back(std::move(entry.second));
@@ -47,10 +70,10 @@ std::vector<Finding> Findings::take() {
   // The outermost function is named, since a lambda has no name of its own.
   std::vector<Location> starts(all.size());
   for (const Routine &routine : llvm::drop_begin(program.routines)) {
-    if (!routine.hasBody() || routine.is(ir::Function::Library))
+    if (all.empty() || !routine.hasBody() || routine.is(ir::Function::Library))
       continue;
-    Location start = program.locate(routine.unit->site(routine.function->site));
-    const Location end = program.locate(routine.unit->site(routine.blocks().back().site));
+    Location start = program.locate(routine.start());
+    const Location end = program.locate(routine.site(routine.function->end));
     start.column = 0;
     for (auto inside = std::ranges::lower_bound(all, start, {}, &Finding::location);
          inside != all.end() && start.file == end.file && inside->location <= end; ++inside)

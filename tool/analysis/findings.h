@@ -4,9 +4,15 @@
 #include "checks/fault.h"
 #include "tool/analysis/program.h"
 
-#include <map>
+#include "llvm/ADT/DenseMap.h"
 
 namespace cuvet::analysis {
+
+/// A fault, and where to point.
+struct Charge {
+  Fault fault;
+  SiteId site = kNoSite;
+};
 
 class Findings {
 public:
@@ -16,14 +22,16 @@ public:
   /// The user's text at a site, in quotes.
   std::string_view quote(SiteId site);
   std::string_view quote(std::string_view text);
-  std::string_view keep(std::string text) { return texts.emplace_back(std::move(text)); }
-  std::vector<Finding> take();
+  /// Those that were added since the last call.
+  std::vector<Charge> take();
 
 private:
   const Program &program;
-  std::map<std::pair<Location, Check>, Finding> found;
+  std::vector<Charge> charges;
+  llvm::DenseMap<std::pair<SiteId, Check>, size_t> indices;
   llvm::StringMap<std::string> quoted;
-  std::deque<std::string> texts;
 };
+
+std::vector<Finding> resolve(const Program &program, std::span<const Charge> charges);
 
 } // namespace cuvet::analysis

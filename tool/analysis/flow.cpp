@@ -1,6 +1,7 @@
 // Blocks run once each, in order, with the states that reach them merged.
 #include "tool/analysis/interpreter.h"
 
+#include "tool/analysis/classes.h"
 #include "tool/analysis/races.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -18,8 +19,8 @@ constexpr uint32_t kShortAbort = 8;
 
 bool Interpreter::overBudget() const { return steps > kMostSteps || terms.size() > kMostTerms; }
 
-bool Interpreter::run() {
-
+void Interpreter::run() {
+  context.provisional = false;
   findAborts();
   findLoops();
   pending.resize(routine.blocks().size());
@@ -31,8 +32,13 @@ bool Interpreter::run() {
     findLeaks(*exit);
   trial.finish();
   findRaces(trace, terms, trial.witness, context.findings);
-  context.summaries[id] = summarize();
-  return !overBudget() && !eventsDropped;
+  std::unique_ptr<Summary> summary = summarize();
+  record.charges = context.findings.take();
+  record.members.assign(memory.members.begin(), memory.members.end());
+  record.usedMembers = membersUsedIn(*summary);
+  record.whole = !overBudget() && !eventsDropped;
+  record.provisional = context.provisional;
+  context.records.add(id, std::move(record), std::move(summary));
 }
 
 void Interpreter::findAborts() {
@@ -44,7 +50,7 @@ void Interpreter::findAborts() {
     for (const ir::Instruction &instruction :
          routine.instructions().subspan(block.instructions.begin, block.instructions.size))
       if (instruction.op == ir::Op::Call)
-        if (const auto &summary = context.summaries[unit.routines[instruction.id]])
+        if (const Summary *summary = context.records.summaryOf(unit.routines[instruction.id]))
           aborts |= summary->returns == kFalse;
     uint32_t longest = 0;
     bool doomed = block.exit != ir::Exit::Return;
@@ -82,7 +88,7 @@ void Interpreter::runBlock(uint32_t index, State state) {
     return branch(block, std::move(state));
   if (block.exit == ir::Exit::Jump)
     return deliver(block.next, std::move(state));
-  returns.emplace_back(state.path, unit.site(block.site));
+  returns.emplace_back(state.path, routine.site(block.site));
   join(exit, std::move(state));
 }
 

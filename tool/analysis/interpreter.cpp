@@ -45,8 +45,7 @@ Term lessUnsigned(Terms &terms, Term left, Term right) {
 
 Interpreter::Interpreter(Context &context, RoutineId id)
     : context(context), program(context.program), id(id), routine(program.routines[id]),
-      unit(*routine.unit), memory(program, terms, context.members, id),
-      trial(program, terms, context.findings),
+      unit(*routine.unit), memory(program, terms, id), trial(context, terms),
       hasCallers(routine.callSites != 0 ||
                  routine.is(ir::Function::Device | ir::Function::StaticDestructor)),
       values(routine.instructions().size(), kAbsent) {}
@@ -67,7 +66,7 @@ Term Interpreter::variable(ir::Id local, State &state) {
                           declared.storage == ir::Storage::Local ? Space::Stack : Space::Literal,
                       .name = unit.text(declared.name),
                       .extent = size > 0 ? terms.constant(size) : kAbsent,
-                      .origin = unit.site(declared.site),
+                      .origin = routine.site(declared.site),
                       .element = unit.types[declared.type]};
   return address = memory.create(state, object, unknownRun(terms));
 }
@@ -80,7 +79,7 @@ Term Interpreter::load(State &state, Term pointer, int64_t size, SiteId site) {
 }
 
 Term Interpreter::execute(const ir::Instruction &instruction, State &state) {
-  const SiteId site = unit.site(instruction.site);
+  const SiteId site = routine.site(instruction.site);
   memory.site = site != kNoSite ? site : memory.site;
   const auto a = [&] { return value(instruction.a); };
   const auto b = [&] { return value(instruction.b); };
@@ -244,7 +243,7 @@ Circumstances Interpreter::circumstancesOf(const State &state) const {
 
 void Interpreter::happen(State &state, Event event) {
   ++steps;
-  if (context.asksKinds && llvm::any_of(event.uses, [&](const Use &use) {
+  if (program.asksKinds && llvm::any_of(event.uses, [&](const Use &use) {
         return use.pointer != kAbsent &&
                terms.valueOf(memory.mark(state, use.pointer, Mode)) == kKindAsked;
       }))

@@ -7,7 +7,6 @@
 #pragma once
 
 #include "tool/analysis/memory.h"
-#include "tool/analysis/summary.h"
 #include "tool/analysis/trial.h"
 
 #include <memory>
@@ -24,33 +23,12 @@ inline llvm::SmallVector<uint32_t, 2> successorsOf(const ir::Block &block) {
 /// The `Mode` of memory whose kind the program has asked for, and so goes by.
 constexpr int64_t kKindAsked = -1;
 
-/// A leak that waits to see whether its class is to blame.
-struct PendingLeak {
-  SiteId site;
-  Fault fault;
-  FieldId field;
-};
-
-/// What the analyses of all functions share.
-struct Context {
-  explicit Context(const Program &program)
-      : program(program), findings(program), members(program.fields.size()),
-        summaries(program.routines.size()) {}
-
-  const Program &program;
-  Findings findings;
-  std::vector<Member> members;
-  std::vector<std::unique_ptr<Summary>> summaries;
-  std::vector<PendingLeak> leaks;
-  bool asksKinds = false; ///< Some `Mode` is `kKindAsked`.
-};
-
 class Interpreter {
 public:
   Interpreter(Context &context, RoutineId id);
 
-  /// Leaves the summary in the context. Says whether the function stayed within its budgets.
-  bool run();
+  /// Adds the function's record to the context's.
+  void run();
 
 private:
   struct Argument {
@@ -137,6 +115,7 @@ private:
   Circumstances circumstancesOf(const State &state) const;
 
   // Calls.
+  const Routine *routineAt(Term pointer);
   Call callOf(const ir::Instruction &instruction);
   Term call(State &state, const Call &call);
   Term dispatchCall(State &state, const Call &call);
@@ -171,7 +150,6 @@ private:
   void configure(State &state, const Call &call);
   void start(State &state, const Call &call, Event shape, Term stream);
   void readDim3(State &state, Term address, Event &shape, size_t first);
-  const Routine *kernelOf(Term function);
 
   // Other libraries.
   Term callLibrary(State &state, const Call &call);
@@ -207,6 +185,7 @@ private:
   const Routine &routine;
   const Unit &unit;
   Terms terms;
+  Record record;
   Memory memory;
   Trial trial;
   const bool hasCallers;

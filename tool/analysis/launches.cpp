@@ -20,11 +20,6 @@ void Interpreter::readDim3(State &state, Term address, Event &shape, size_t firs
     shape.numbers[first + axis] = memory.load(state, terms.offsetBy(address, axis * kWord), kWord);
 }
 
-const Routine *Interpreter::kernelOf(Term function) {
-  const Node node = terms[function];
-  return node.kind == Kind::Function ? &program.routines[node.number] : nullptr;
-}
-
 void Interpreter::launch(State &state, Call made) {
   Event shape{.kind = Event::Shape, .site = made.site};
   readDim3(state, made[0], shape, Event::Grid);
@@ -50,8 +45,7 @@ void Interpreter::start(State &state, const Call &made, Event shape, Term stream
   const bool nested = routine.is(ir::Function::Device) && !routine.is(ir::Function::Host);
   if (!nested)
     happen(state, shape);
-  const Summary *summary =
-      kernel ? context.summaries[kernel - program.routines.data()].get() : nullptr;
+  const Summary *summary = kernel ? context.records.summaryOf(program.idOf(*kernel)) : nullptr;
   const bool known = summary && !nested && made.arguments.size() >= kernel->parameters().size();
   if (known) {
     Call resolved = made;
@@ -115,7 +109,7 @@ void Interpreter::configure(State &state, const Call &made) {
 void Interpreter::launchByCall(State &state, const Call &made) {
   const Api &api = *made.callee->api;
   const Argument function = made.at(Role::Function);
-  Call kernel{.callee = kernelOf(function.value), .site = made.site};
+  Call kernel{.callee = routineAt(function.value), .site = made.site};
   Event shape{
       .kind = Event::Shape, .site = made.site, .name = program.spelling(function.given.site)};
   const Term stream = api.has(Role::Stream) ? made.at(Role::Stream).value : kFalse;

@@ -67,7 +67,7 @@ std::optional<LostInParameter> Interpreter::lostInParameter(State &state, Term o
                              .form = record                                    ? Record
                                      : program.types[type.element].isAddress() ? PointerToPointer
                                                                                : Pointer,
-                             .declaration = unit.site(parameter.site)};
+                             .declaration = routine.site(parameter.site)};
   }
   return std::nullopt;
 }
@@ -138,7 +138,7 @@ void Interpreter::findLeaks(State &state) {
     if (verdict && !overwritten)
       verdict->note(end->second, cat("'", routine.name(), "' returns here"));
     if (verdict)
-      context.leaks.push_back({site, *verdict, object.field});
+      record.leaks.push_back({{*verdict, site}, object.field});
   }
 }
 

@@ -349,11 +349,8 @@ Term Interpreter::callLibrary(State &state, const Call &made) {
                    "cuDevicePrimaryCtxRetain"}))
     deviceSwitches += passes.empty() ? 1 : 2;
 
-  if (among(name,
-            {"cudaPointerGetAttributes", "cuPointerGetAttribute", "cuPointerGetAttributes"})) {
+  if (asksKind(name))
     memory.setMark(state, made[made.arguments.size() - 1], Mode, terms.constant(kKindAsked));
-    context.asksKinds = true;
-  }
 
   const bool cuda = program.types[made.type].isStatus();
   if (cuda) {

@@ -1,4 +1,4 @@
-// What the whole program does with each member or global that holds an address.
+// What a function, or the whole program, does with each member or global that holds an address.
 //
 // A library has no `main` to tie its constructors to its methods. But where every store to a member
 // is of one kind of memory, that is what the methods get.
@@ -16,11 +16,25 @@ struct Member {
   bool mixed = false;
   /// Where what it holds is released.
   SiteId released = kNoSite;
-  RoutineId releaser = 0;
   /// What it holds goes where another may release it.
   bool kept = false;
   bool constructed = false; ///< A constructor stores the object.
   bool cleared = false;     ///< Something other than a constructor or destructor stores null.
+
+  /// Adds what comes later.
+  void merge(const Member &other) {
+    mixed |= other.mixed ||
+             (holds && other.holds &&
+              (holds->space != other.holds->space || holds->family != other.holds->family));
+    if (!holds) {
+      holds = other.holds;
+      stored = other.stored;
+    }
+    released = released != kNoSite ? released : other.released;
+    kept |= other.kept;
+    constructed |= other.constructed;
+    cleared |= other.cleared;
+  }
 };
 
 } // namespace cuvet::analysis

@@ -32,9 +32,8 @@ std::optional<int64_t> knownOffset(const Terms &terms, const Address &address) {
 
 } // namespace
 
-Memory::Memory(const Program &program, Terms &terms, std::vector<Member> &members,
-               RoutineId routine)
-    : program(program), terms(terms), members(members), routine(routine),
+Memory::Memory(const Program &program, Terms &terms, RoutineId routine)
+    : program(program), terms(terms), routine(routine),
       startsProgram(program.routines[routine].is(ir::Function::Main) && !program.runsBeforeMain) {}
 
 State Memory::fork(State &state) {
@@ -79,15 +78,15 @@ void Memory::merge(State &state, const State &other) {
 }
 
 Term Memory::global(GlobalId id) {
-  const auto [unit, variable, field] = program.globals[id];
-  const Type &type = program.types[unit->types[variable->type]];
-  const Term address = terms.object({.space = spaceOf(variable->storage),
-                                     .name = unit->text(variable->name),
+  const auto &[unit, variable, declared, field] = program.globals[id];
+  const Type &type = program.types[unit->types[variable.type]];
+  const Term address = terms.object({.space = spaceOf(variable.storage),
+                                     .name = unit->text(variable.name),
                                      .extent = type.size > 0 ? terms.constant(type.size) : kAbsent,
-                                     .origin = unit->site(variable->site),
-                                     .element = unit->types[variable->type],
+                                     .origin = declared,
+                                     .element = unit->types[variable.type],
                                      .global = id,
-                                     .storage = variable->storage});
+                                     .storage = variable.storage});
   if (field != 0)
     label(address, field);
   return address;
@@ -96,7 +95,7 @@ Term Memory::global(GlobalId id) {
 const Region &Memory::initialRegion(Term base, Term epoch) {
   const Object *object = terms.objectOf(base);
   const ir::Variable *variable =
-      object && object->global != 0 ? program.globals[object->global].variable : nullptr;
+      object && object->global != 0 ? &program.globals[object->global].variable : nullptr;
   if (!variable || variable->constant)
     epoch = kFalse;
   const Region *&known = initialRegions[{base, epoch}];
@@ -346,10 +345,7 @@ void Memory::setMark(State &state, Term pointer, Mark which, Term value) {
     target.marks[which] = value;
     if (which == Released)
       for (const FieldId field : heldBy.lookup(address.base))
-        if (members[field].released == kNoSite) {
-          members[field].released = site;
-          members[field].releaser = routine;
-        }
+        members[field].merge({.released = site});
   });
 }
 
@@ -396,7 +392,7 @@ void Memory::escape(State &state, Term value, Mark level, llvm::SmallDenseSet<Te
     target.forEachValue([&](Term inner) { held.push_back(inner); });
     std::fill(target.marks.begin() + Shared, target.marks.begin() + level + 1, kTrue);
     const bool constant =
-        object && object->global != 0 && program.globals[object->global].variable->constant;
+        object && object->global != 0 && program.globals[object->global].variable.constant;
     if (level == Scrambled && !constant) {
       target.clear(unknownRun(terms));
       target.marks[Registered] = target.marks[Mode] = terms.symbol();
@@ -460,19 +456,14 @@ void Memory::noteStore(Term pointer, Term value, bool escapes) {
         (!object && llvm::is_contained(holders, field)))
       return;
     Member &member = members[field];
-    if (!object || !address.tags.empty() ||
-        (member.holds &&
-         (member.holds->space != object->space || member.holds->family != object->family))) {
+    if (!object || !address.tags.empty()) {
       member.mixed = true;
       return;
     }
     // An alias of what another holds is not the owner.
     member.kept |= address.offset != kFalse || (object->field != 0 && object->field != field);
     object->field = object->field != 0 ? object->field : field;
-    if (!member.holds) {
-      member.holds = *object;
-      member.stored = site;
-    }
+    member.merge({.holds = *object, .stored = site});
   });
   if (field != 0)
     noteHolder(value, field);

@@ -8,6 +8,7 @@
 #include "tool/analysis/region.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace cuvet::analysis {
 
@@ -29,7 +30,7 @@ struct State {
 class Memory {
 public:
   /// In `main`, globals have their initial values.
-  Memory(const Program &program, Terms &terms, std::vector<Member> &members, RoutineId routine);
+  Memory(const Program &program, Terms &terms, RoutineId routine);
 
   State fork(State &state);
   /// Adds the paths of `other`.
@@ -83,6 +84,7 @@ public:
   SiteId site = kNoSite; ///< Of the instruction being run.
   /// Set while a kernel's loads are replayed, as they take no ownership.
   bool onDevice = false;
+  llvm::MapVector<FieldId, Member> members;
 
 private:
   Region &change(State &state, Term base);
@@ -101,7 +103,6 @@ private:
 
   const Program &program;
   Terms &terms;
-  std::vector<Member> &members;
   RoutineId routine;
   bool startsProgram;
   uint32_t stamps = 0;

@@ -21,6 +21,8 @@ std::string show(const Terms &terms, Term term, int &room) {
   const auto a = [&] { return part(node.a); };
   if (--room < 0)
     return "...";
+  if (node.kind == Kind::Site)
+    return node.number < 0 ? "reset" : "site";
   if (node.traits & IsConstant)
     return cat(node.number);
   switch (node.kind) {

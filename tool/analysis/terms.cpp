@@ -12,10 +12,6 @@ constexpr size_t kMostProducts = 24;
 constexpr Term kEmptySlot = UINT32_MAX;
 constexpr Term kPending = UINT32_MAX;
 
-int operandCount(Kind kind) {
-  return kind >= Kind::Decision ? 3 : kind >= Kind::Offset ? 2 : kind >= Kind::Pitch ? 1 : 0;
-}
-
 size_t hashOf(const Node &node) {
   constexpr uint64_t kMix = 0x9e3779b97f4a7c15;
   uint64_t hash = static_cast<uint64_t>(node.kind);
@@ -136,6 +132,7 @@ Term Terms::make(Node node) {
   }
   switch (node.kind) {
   case Kind::Constant:
+  case Kind::Site:
     node.traits = IsConstant;
     break;
   case Kind::SizeOf:
@@ -197,6 +194,15 @@ void Terms::shrink() {
   choices = decltype(choices)();
   restrictions = decltype(restrictions)();
   assumptions = decltype(assumptions)();
+}
+
+void Terms::exchange(
+    llvm::function_ref<void(std::vector<Node> &, std::deque<Object> &, int64_t &)> visit) {
+  shrink();
+  visit(nodes, objects, symbols);
+  for (const auto [term, node] : llvm::enumerate(nodes))
+    if (node.kind == Kind::Object && objects[node.number].global != 0)
+      globals[objects[node.number].global] = term;
 }
 
 Term Terms::object(const Object &object) {
@@ -273,6 +279,9 @@ Term Terms::buildBinary(Node node) {
 
   const std::optional<int64_t> left = valueOf(node.a);
   const std::optional<int64_t> right = valueOf(node.b);
+  // A site's id differs from run to run, so it must not become a number.
+  if (nodes[node.a].kind == Kind::Site || nodes[node.b].kind == Kind::Site)
+    return node.kind == Kind::Multiply && right == -1 && left ? site(-*left) : symbol();
   if (node.kind == Kind::Offset) {
     if (right == 0)
       return node.a;

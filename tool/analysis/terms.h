@@ -26,6 +26,7 @@ constexpr Term kAbsent = 2;
 enum class Kind : uint8_t {
   Constant, ///< A null pointer has its site in a.
   Absent,
+  Site,   ///< The site `number`, as the value of a mark. It may be negated, but is no number.
   SizeOf, ///< Of type a.
   Symbol, ///< An unknown. One that stands for a blurred condition has a set.
   Status, ///< An unknown that is usually 0: the status of a CUDA call.
@@ -59,6 +60,10 @@ enum class Kind : uint8_t {
   Decision, ///< A condition, whose a is an atom.
   Select,   ///< A value, whose a is a condition.
 };
+
+inline int operandCount(Kind kind) {
+  return kind >= Kind::Decision ? 3 : kind >= Kind::Offset ? 2 : kind >= Kind::Pitch ? 1 : 0;
+}
 
 /// What happened to a pointer on its way.
 enum class Tag : uint8_t {
@@ -139,9 +144,15 @@ public:
   size_t size() const { return nodes.size(); }
   /// Drops what only speeds up new terms.
   void shrink();
+  /// Lets all that an arena is made of be read or replaced.
+  void exchange(
+      llvm::function_ref<void(std::vector<Node> &, std::deque<Object> &, int64_t &symbols)> visit);
 
   Term constant(int64_t number) {
     return number == 0 || number == 1 ? number : make({.kind = Kind::Constant, .number = number});
+  }
+  Term site(int64_t id) {
+    return id == kNoSite ? kFalse : make({.kind = Kind::Site, .number = id});
   }
   Term symbol(Kind kind = Kind::Symbol, bool blur = false) {
     return make({.kind = kind, .a = blur, .number = ++symbols});
@@ -174,8 +185,8 @@ public:
 
   // Conditions, in conditions.cpp.
   bool isCondition(Term term) const { return term <= kTrue || nodes[term].kind == Kind::Decision; }
-  Term less(Term left, Term right);
-  Term equal(Term left, Term right);
+  Term less(Term left, Term right) { return compare(Kind::Less, left, right); }
+  Term equal(Term left, Term right) { return compare(Kind::Equal, left, right); }
   Term truth(Term value) { return isCondition(value) ? value : negate(equal(value, kFalse)); }
   Term choose(Term condition, Term then, Term otherwise);
   Term negate(Term condition) { return choose(condition, kFalse, kTrue); }

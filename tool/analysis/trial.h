@@ -23,8 +23,8 @@ enum class Retrial : uint8_t { Never, InCallers, Now };
 
 class Trial {
 public:
-  Trial(const Program &program, Terms &terms, Findings &findings)
-      : witness(program, terms, findings), terms(terms), findings(findings) {}
+  Trial(Context &context, Terms &terms)
+      : witness(context, terms), terms(terms), findings(context.findings) {}
 
   /// Reports the event's fault, if it has one. Says whether to hold it for the callers.
   bool decide(Event &event, const Circumstances &circumstances);

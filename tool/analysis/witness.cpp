@@ -124,15 +124,15 @@ std::optional<Held> Witness::heldBy(const Use &use, const Pointer &pointer) {
   if (isContainer(program.types[type.element]) && target.family == Family::Container &&
       name.starts_with('&'))
     return Held{target.space,
-                findings.keep(cat(name.substr(1),
-                                  target.space == Space::Device ? ".data().get()" : ".data()")),
+                program.keep(cat(name.substr(1),
+                                 target.space == Space::Device ? ".data().get()" : ".data()")),
                 target.origin};
   if (!program.types[type.element].isAddress() || !(written || lone || member))
     return std::nullopt;
   if (name.starts_with('&'))
     name = name.substr(name.find_first_not_of("& "));
   else if (!written)
-    name = findings.keep(cat("*", name));
+    name = program.keep(cat("*", name));
   else if (target.space != Space::Symbol)
     return std::nullopt;
   const bool blank = target.space == Space::Null || target.space == Space::Unset;
@@ -217,7 +217,7 @@ Verdict Witness::examineTransfer(const Event &event, bool settled, size_t &blame
         .overruns = exact && overruns(event, use)};
     if (event.is(Event::Described))
       operand.pointer.name =
-          findings.keep(memberOf(program.spelling(use.given.site), written, use.side));
+          program.keep(memberOf(program.spelling(use.given.site), written, use.side));
     // The member that `&s.p` names is no larger than a variable would be, and a vector holds no
     // elements.
     const std::optional<Element> scale = scaleOf(event.numbers[Event::Width]);

@@ -5,16 +5,9 @@
 #pragma once
 
 #include "checks/source_rules.h"
-#include "tool/analysis/event.h"
-#include "tool/analysis/findings.h"
+#include "tool/analysis/context.h"
 
 namespace cuvet::analysis {
-
-/// A fault, and where to point.
-struct Charge {
-  Fault fault;
-  SiteId site = kNoSite;
-};
 
 /// Sets each trip to the last on which the guard holds. Says whether it holds on any.
 bool lastTrips(const Terms &terms, Term guard, Coordinates &coordinates, bool onHost);
@@ -26,8 +19,8 @@ constexpr int64_t kPitchAlignment = 512;
 
 class Witness {
 public:
-  Witness(const Program &program, Terms &terms, Findings &findings)
-      : program(program), terms(terms), findings(findings) {}
+  Witness(Context &context, Terms &terms)
+      : context(context), program(context.program), terms(terms), findings(context.findings) {}
 
   /// Once `settled`, no caller will say more about the event's inputs.
   std::optional<Charge> examine(const Event &event, bool settled);
@@ -74,6 +67,7 @@ private:
   std::vector<Thread> threadsOf(const Event &event);
   Launch launchOf(const Event &event) const;
 
+  Context &context;
   const Program &program;
   Terms &terms;
   Findings &findings;

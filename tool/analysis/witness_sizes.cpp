@@ -206,7 +206,7 @@ Verdict Witness::examineSize(const Event &event, size_t operand) {
   const bool retyped =
       sizing.scale && sizing.element && sizing.scale->kind == Element::Kind::Scalar &&
       sizing.element->kind == Element::Kind::Scalar && sizing.scale->size > sizing.element->size &&
-      program.retypes(event.settings[0].site, sizing.element->name, sizing.scale->name);
+      context.retypes(event.settings[0].site, sizing.element->name, sizing.scale->name);
   Verdict verdict = rules::sizeOverflow(sizing);
   if (!verdict)
     verdict = rules::sizeUnits(sizing);

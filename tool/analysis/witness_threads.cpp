@@ -181,7 +181,7 @@ Verdict Witness::examineThreads(const Event &event, KernelAccess access) {
     return std::nullopt;
   if (mentions(address.offset, Kind::Pitch) && degreeOf(address.offset) > 1)
     return rules::pitchMisuse(PitchUse{PitchUse::Mistake::PitchAsElements,
-                                       findings.keep(cat("kernel '", event.name, "'")),
+                                       program.keep(cat("kernel '", event.name, "'")),
                                        access.pointer, access.access});
   const bool dynamic = object->storage == ir::Storage::DynamicShared;
   Launch launch = launchOf(event);
@@ -221,8 +221,8 @@ Verdict Witness::examineThreads(const Event &event, KernelAccess access) {
     if (verdict && !dynamic) {
       const std::span coordinate(thread);
       access.thread =
-          findings.keep(cat("thread ", coordinates(coordinate.subspan(ir::ThreadIndex)),
-                            " of block ", coordinates(coordinate.subspan(ir::BlockIndex))));
+          program.keep(cat("thread ", coordinates(coordinate.subspan(ir::ThreadIndex)),
+                           " of block ", coordinates(coordinate.subspan(ir::BlockIndex))));
       verdict = rules::kernelOutOfBounds(access);
     }
     if (!verdict)

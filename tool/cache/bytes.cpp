@@ -16,7 +16,12 @@ constexpr std::uint64_t kLargestUnpacked = 1U << 30U;
 constexpr size_t kLongestNumber = 10;
 } // namespace
 
-Writer &Writer::number(std::uint64_t value) {
+Blob Blob::of(std::string bytes) {
+  const auto owner = std::make_shared<const std::string>(std::move(bytes));
+  return {owner, *owner};
+}
+
+Writer &Writer::longNumber(std::uint64_t value) {
   std::array<std::uint8_t, 10> encoded{};
   bytes += llvm::toStringRef({encoded.data(), llvm::encodeULEB128(value, encoded.data())});
   return *this;
@@ -60,8 +65,11 @@ std::vector<std::string> Reader::texts() {
 }
 
 std::string compress(llvm::StringRef bytes) {
+  // Making a context takes longer than a small entry does.
+  thread_local ZSTD_CCtx *const context = ZSTD_createCCtx();
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
+  packed.resize(
+      ZSTD_compressCCtx(context, packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
   packed.shrink_to_fit();
   return packed;
 }
@@ -70,8 +78,9 @@ std::optional<std::string> decompress(llvm::StringRef bytes) {
   const std::uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
   if (size > kLargestUnpacked)
     return std::nullopt;
+  thread_local ZSTD_DCtx *const context = ZSTD_createDCtx();
   std::string unpacked(size, '\0');
-  if (ZSTD_decompress(unpacked.data(), size, bytes.data(), bytes.size()) != size)
+  if (ZSTD_decompressDCtx(context, unpacked.data(), size, bytes.data(), bytes.size()) != size)
     return std::nullopt;
   return unpacked;
 }

@@ -4,15 +4,32 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace cuvet::cache {
 
+/// Numbers below this take one byte.
+constexpr unsigned kFirstLong = 0x80;
+
+/// Bytes, and what keeps them in memory.
+struct Blob {
+  std::shared_ptr<const void> owner;
+  llvm::StringRef bytes;
+
+  static Blob of(std::string bytes);
+};
+
 class Writer {
 public:
-  Writer &number(std::uint64_t value);
+  Writer &number(std::uint64_t value) {
+    if (value >= kFirstLong)
+      return longNumber(value);
+    bytes.push_back(static_cast<char>(value));
+    return *this;
+  }
   Writer &text(llvm::StringRef value);
 
   template <class Texts> Writer &texts(const Texts &values) {
@@ -30,6 +47,9 @@ public:
   }
 
   std::string bytes;
+
+private:
+  Writer &longNumber(std::uint64_t value);
 };
 
 /// Safe on any bytes: past the first that make no sense, it gives zeros and empty strings.

@@ -1,11 +1,10 @@
 #include "tool/cache/store.h"
 
-#include "tool/cache/bytes.h"
-
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
@@ -76,7 +75,7 @@ std::optional<Blob> Store::get(llvm::StringRef key) const {
     return std::nullopt;
   // Pruning goes by the time of last use, which many mounts do not keep by themselves.
   futimens(file, nullptr);
-  return Blob{std::move(*buffer), bytes};
+  return Blob{std::shared_ptr(std::move(*buffer)), bytes};
 }
 
 bool Store::put(llvm::StringRef key, llvm::StringRef bytes) const {

@@ -4,21 +4,15 @@
 // that another user wrote, is a miss. Deleting any of them at any time is safe.
 #pragma once
 
+#include "tool/cache/bytes.h"
+
 #include "llvm/Support/Error.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 
 namespace cuvet::cache {
-
-/// An entry's bytes, which outlive the entry's removal.
-struct Blob {
-  std::shared_ptr<llvm::MemoryBuffer> owner;
-  llvm::StringRef bytes;
-};
 
 class Store {
 public:
@@ -35,6 +29,7 @@ public:
 
   /// A quick guess at whether `get` would give anything.
   bool has(llvm::StringRef key) const;
+  /// The bytes outlive the entry's removal.
   std::optional<Blob> get(llvm::StringRef key) const;
   /// Says whether the entry was written; a full disk only costs time.
   bool put(llvm::StringRef key, llvm::StringRef bytes) const;

@@ -1,12 +1,12 @@
 #include "tool/frontend/frontend.h"
 
 #include "checks/wording.h"
-#include "tool/cache/bytes.h"
 #include "tool/frontend/parse.h"
 #include "tool/frontend/parsed.h"
 #include "tool/frontend/reach.h"
 #include "tool/frontend/sharing.h"
 #include "tool/frontend/workers.h"
+#include "tool/ir/pack.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -53,7 +53,7 @@ void parseUnit(const project::Unit &unit, Sources sources, const Chains &chains,
     sources.devicePass = devicePass;
     sources.layers = chains[devicePass];
     const std::clock_t start = std::clock();
-    const Pass pass = parse(unit, sources, options.shortcuts);
+    Pass pass = parse(unit, sources, options.shortcuts);
     if (options.trace)
       trace(unit, sources, pass, std::clock() - start);
     if (parsed.cause.empty())
@@ -62,7 +62,7 @@ void parseUnit(const project::Unit &unit, Sources sources, const Chains &chains,
     if (pass.module && !devicePass)
       parsed.names = sharedNames(*pass.module);
     if (pass.module)
-      parsed.modules.push_back(pack(*pass.module));
+      parsed.modules.push_back(cache::Blob::of(ir::pack(std::move(*pass.module))));
     // Sent after each pass, so that a crash in the second does not cost the first.
     send(parsed.encode());
     if (!pass.module)
@@ -93,13 +93,11 @@ Result resultOf(Job job) {
   if (!job.failure.empty())
     blame(result.file + ": " + job.failure);
   blame(job.parsed.cause);
-  for (const std::string &packed : job.parsed.modules) {
-    if (auto module = unpack(packed))
+  for (const cache::Blob &packed : job.parsed.modules)
+    if (auto module = ir::unpack(packed))
       result.modules.push_back(std::move(*module));
     else
       blame(result.file + ": its parse came back damaged");
-    result.digest += cache::digest(packed);
-  }
   if (!result.modules.empty())
     result.coverage = result.cause.empty() ? Coverage::Whole : Coverage::Partial;
   result.userFiles = std::move(job.parsed.userFiles);
@@ -174,7 +172,7 @@ private:
   void receive(Job &job, const Outcome &outcome) {
     job.failure = outcome.failure;
     if (!outcome.messages.empty())
-      job.parsed = Parsed::decode(outcome.messages.back().bytes).value_or(Parsed());
+      job.parsed = Parsed::decode(outcome.messages.back()).value_or(Parsed());
     showProgress(job);
   }
 

@@ -26,10 +26,9 @@ struct Result {
   Coverage coverage = Coverage::Failed;
   /// Unless whole: one line that says why, with file and line where there is one.
   std::string cause;
-  /// The host pass, then the device pass if the user's code reads differently there.
+  /// The host pass, then the device pass if the user's code reads differently there. Only
+  /// their heads are unpacked.
   std::vector<ir::Module> modules;
-  /// Stands for the modules.
-  std::string digest;
   /// The files read, apart from library headers.
   std::vector<std::string> userFiles;
   /// Whether it came from the cache.

@@ -165,6 +165,9 @@ ir::Module lower(Sema &sema, UserCode userCode, bool devicePass,
                  llvm::ArrayRef<SourceLocation> errors) {
   ir::Module module{.devicePass = devicePass};
   Tables tables(sema.getASTContext(), module);
+  const SourceManager &sources = sema.getSourceManager();
+  module.file =
+      module.sites[tables.site(sources.getLocForStartOfFile(sources.getMainFileID()))].file;
   Finder finder(tables);
   for (const Decl *declaration : userCode)
     finder.visit(declaration);

@@ -312,7 +312,10 @@ ir::Id Tables::field(const FieldDecl *declaration) {
   const ir::Site where = module.sites[site(declaration->getParent()->getLocation())];
   std::string record =
       QualType(context.getCanonicalTagType(declaration->getParent())).getAsString();
-  record += '@' + module.strings[where.file] + ':' + std::to_string(where.line);
+  record += '@' + module.strings[where.file];
+  // Only a local class needs its line, which an edit above it changes.
+  if (declaration->getParent()->getParentFunctionOrMethod())
+    record += ':' + std::to_string(where.line);
   return entries[declaration] =
              add(module.fields, {.name = text(declaration->getName()), .record = text(record)});
 }

@@ -1,6 +1,7 @@
 #include "tool/frontend/parsed.h"
 
 #include "tool/cache/bytes.h"
+#include "tool/ir/pack.h"
 #include "tool/project/files.h"
 #include "tool/project/tree.h"
 
@@ -20,9 +21,9 @@ bool relocate(Parsed &parsed, const cache::Relocation &relocation) {
   parsed.cause = relocation(parsed.cause);
   for (std::string &file : parsed.userFiles)
     file = relocation(file);
-  for (std::string &packed : parsed.modules) {
-    std::optional<ir::Module> module = unpack(packed);
-    if (!module)
+  for (cache::Blob &packed : parsed.modules) {
+    std::optional<ir::Module> module = ir::unpack(packed);
+    if (!module || !ir::loadBodies(*module))
       return false;
     bool moved = false;
     for (std::string &text : module->strings)
@@ -31,7 +32,7 @@ bool relocate(Parsed &parsed, const cache::Relocation &relocation) {
         moved = true;
       }
     if (moved)
-      packed = pack(*module);
+      packed = cache::Blob::of(ir::pack(std::move(*module)));
   }
   return true;
 }
@@ -39,20 +40,19 @@ bool relocate(Parsed &parsed, const cache::Relocation &relocation) {
 } // namespace
 
 std::string Parsed::encode() const {
-  return cache::Writer().text(cause).texts(userFiles).texts(names).texts(modules).bytes;
+  cache::Writer writer;
+  writer.text(cause).texts(userFiles).texts(names).number(modules.size());
+  for (const cache::Blob &module : modules)
+    writer.text(module.bytes);
+  return std::move(writer.bytes);
 }
 
-std::optional<Parsed> Parsed::decode(llvm::StringRef bytes) {
-  cache::Reader reader(bytes);
-  Parsed parsed{reader.text().str(), reader.texts(), reader.texts(), reader.texts()};
+std::optional<Parsed> Parsed::decode(const cache::Blob &blob) {
+  cache::Reader reader(blob.bytes);
+  Parsed parsed{reader.text().str(), reader.texts(), reader.texts()};
+  for (size_t left = reader.count(); left > 0; --left)
+    parsed.modules.push_back({blob.owner, reader.text()});
   return reader.finished() ? std::optional(std::move(parsed)) : std::nullopt;
-}
-
-std::string pack(const ir::Module &module) { return cache::compress(ir::serialize(module)); }
-
-std::optional<ir::Module> unpack(llvm::StringRef bytes) {
-  const std::optional<std::string> serialized = cache::decompress(bytes);
-  return serialized ? ir::deserialize(*serialized) : std::nullopt;
 }
 
 std::string frontendVersion() {
@@ -104,7 +104,7 @@ std::optional<Parsed> ParsedCache::find(const project::Unit &unit) const {
   const cache::Relocation relocation(reader.texts(), folders);
   if (!checker.unchanged(reader.text(), relocation))
     return std::nullopt;
-  std::optional<Parsed> parsed = Parsed::decode(reader.text());
+  std::optional<Parsed> parsed = Parsed::decode({entry->owner, reader.text()});
   if (parsed && relocation.movesAnything() && !relocate(*parsed, relocation))
     return std::nullopt;
   return parsed;

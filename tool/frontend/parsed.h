@@ -6,7 +6,6 @@
 
 #include "tool/cache/inputs.h"
 #include "tool/cache/store.h"
-#include "tool/ir/module.h"
 #include "tool/project/project.h"
 
 #include <optional>
@@ -22,15 +21,12 @@ struct Parsed {
   std::vector<std::string> userFiles;
   /// Those that other files can share with it, as reach.h has them.
   std::vector<std::string> names;
-  /// As `pack` gives them.
-  std::vector<std::string> modules;
+  /// As `ir::pack` gives them.
+  std::vector<cache::Blob> modules;
 
   std::string encode() const;
-  static std::optional<Parsed> decode(llvm::StringRef bytes);
+  static std::optional<Parsed> decode(const cache::Blob &blob);
 };
-
-std::string pack(const ir::Module &module);
-std::optional<ir::Module> unpack(llvm::StringRef bytes);
 
 /// Changes with every source and library that decides what a parse gives, and with the environment
 /// variables that Clang heeds.

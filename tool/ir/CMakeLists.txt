@@ -1,2 +1,3 @@
-add_library(cuvet_ir STATIC dump.cpp serialize.cpp)
-target_link_libraries(cuvet_ir PRIVATE cuvet_llvm_support)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cuvet_ir STATIC ${sources})
+target_link_libraries(cuvet_ir PUBLIC cuvet_cache)

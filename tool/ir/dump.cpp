@@ -1,4 +1,4 @@
-#include "tool/ir/module.h"
+#include "tool/ir/pack.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -73,7 +73,9 @@ void print(llvm::raw_ostream &out, const Block &block) {
 
 } // namespace
 
-std::string dump(const Module &module) {
+std::string dump(Module module) {
+  if (!loadBodies(module))
+    return "damaged\n";
   std::string text;
   llvm::raw_string_ostream out(text);
   for (const Function &function : module.functions) {

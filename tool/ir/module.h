@@ -7,9 +7,12 @@
 // address of the caller's temporary.
 #pragma once
 
+#include "tool/cache/bytes.h"
+#include "tool/ir/hash.h"
+
 #include <array>
 #include <cstdint>
-#include <optional>
+#include <deque>
 #include <span>
 #include <string>
 #include <string_view>
@@ -191,6 +194,25 @@ struct Block {
   Id site = 0; ///< Of a return.
 };
 
+/// What a body refers to outside itself.
+struct Mention {
+  /// The first four are of a function, which for an indirect call or launch is none.
+  enum Kind : uint8_t { Call, Launch, Address, Destructor, Global, Member };
+  enum Flag : uint8_t {
+    Repeated = 1,
+    ResultUsed = 2,
+    GivesStatus = 4,
+    Stored = 8, ///< Or passed to a kernel.
+  };
+  Id id = 0;
+  Id receiver = 0; ///< A function that the global or the member is passed to.
+  Kind kind = Call;
+  uint8_t flags = 0;
+  std::array<uint8_t, 2> padding{};
+
+  bool isOfFunction() const { return kind < Global; }
+};
+
 struct Function {
   enum Flag : uint32_t {
     Host = 1,
@@ -216,6 +238,12 @@ struct Function {
   Range parameters;
   Range blocks; ///< Empty for a declaration.
   Range instructions;
+  // The rest comes of packing; see survey.h.
+  Range mentions; ///< In the order of their first use.
+  Id end = 0;     ///< The site of its last block.
+  uint32_t padding = 0;
+  Hash signature = 0; ///< Of all but its key and its body.
+  Hash hash = 0;      ///< With the body, but not what is behind its mentions.
 
   bool is(uint32_t flag) const { return (flags & flag) != 0; }
 };
@@ -225,7 +253,8 @@ struct Module {
   bool devicePass = false;
   /// Set where the user's code runs before `main`, and so may change any global.
   bool runsBeforeMain = false;
-  std::vector<std::string> strings{""};
+  Text file = 0; ///< The one that was parsed.
+  std::deque<std::string> strings{""};
   std::vector<Site> sites{{}};
   std::vector<Type> types{{}};
   std::vector<Variable> variables{{}};
@@ -238,7 +267,18 @@ struct Module {
   std::vector<Argument> arguments;
   std::vector<Block> blocks;
   std::vector<Instruction> instructions;
+  std::vector<Mention> mentions;
+  /// What it was unpacked from, and how much of three tables came with the head; see pack.h.
+  cache::Blob packed;
+  struct Head {
+    size_t strings = 0;
+    size_t sites = 0;
+    size_t variables = 0;
+  } head;
 
+  std::span<const Mention> mentionsOf(const Function &function) const {
+    return {mentions.data() + function.mentions.begin, function.mentions.size};
+  }
   std::span<const Parameter> parametersOf(const Function &function) const {
     return {parameters.data() + function.parameters.begin, function.parameters.size};
   }
@@ -253,12 +293,7 @@ struct Module {
   }
 };
 
-std::string serialize(const Module &module);
-
-/// Gives nothing for bytes that `serialize` did not write.
-std::optional<Module> deserialize(std::string_view bytes);
-
-/// The text form of the functions that the user wrote.
-std::string dump(const Module &module);
+/// The text form of the functions that the user wrote, in a module that was unpacked.
+std::string dump(Module module);
 
 } // namespace cuvet::ir

@@ -48,6 +48,7 @@ void account(Report &report, const project::Project &project,
                    {"cached", llvm::count_if(results, std::mem_fn(&frontend::Result::reused))},
                    {"notInDatabase", project.notInDatabase.size()},
                    {"functions", outcome.functions},
+                   {"cachedFunctions", outcome.recalled},
                    {"overBudget", outcome.overBudget.size()}};
   const size_t unrelated = project.withoutCuda + project.units.size() -
                            llvm::count_if(results, [&](const frontend::Result &result) {
@@ -58,15 +59,8 @@ void account(Report &report, const project::Project &project,
 
 llvm::Expected<analysis::Outcome> analyzeTogether(const Job &job,
                                                   std::span<frontend::Result> results) {
-  const auto &allocators = job.settings.allocators;
-  const bool dump = job.dump == "summaries";
-  return remembered(dump ? cache::Store() : job.parsing.cache, job.parsing.limits, results,
-                    allocators, [&] {
-                      std::vector<ir::Module> modules;
-                      for (frontend::Result &result : results)
-                        std::ranges::move(result.modules, std::back_inserter(modules));
-                      return analysis::analyze(std::move(modules), allocators, dump);
-                    });
+  return remembered(job.parsing.cache, job.parsing.limits, results, job.settings.allocators,
+                    job.dump == "summaries");
 }
 
 /// Where the whole program is too much for the analysis, takes each file by itself, and marks what
@@ -88,6 +82,7 @@ analysis::Outcome analyzeWhatFits(const Job &job, std::span<frontend::Result> re
     llvm::append_range(sum.findings, part->findings);
     llvm::append_range(sum.overBudget, part->overBudget);
     sum.functions += part->functions;
+    sum.recalled += part->recalled;
     sum.summaries += part->summaries;
     if (result.coverage == frontend::Coverage::Whole) {
       result.coverage = frontend::Coverage::Partial;

@@ -1,6 +1,7 @@
 #include "tool/lint/remembered.h"
 
 #include "tool/cache/bytes.h"
+#include "tool/ir/pack.h"
 
 namespace cuvet {
 extern const char *const kAnalysisHash;
@@ -43,8 +44,8 @@ auto membersOf(Finding &finding) {
 }
 
 auto membersOf(analysis::Outcome &outcome) {
-  auto &[findings, functions, overBudget, summaries] = outcome;
-  return std::tie(findings, functions, overBudget, summaries);
+  auto &[findings, functions, recalled, overBudget, summaries] = outcome;
+  return std::tie(findings, functions, recalled, overBudget, summaries);
 }
 
 auto membersOf(Allocator &allocator) {
@@ -96,26 +97,33 @@ std::optional<analysis::Outcome> decodeOutcome(llvm::StringRef bytes) {
 }
 
 llvm::Expected<analysis::Outcome> remembered(const cache::Store &store, frontend::Limits limits,
-                                             std::span<const frontend::Result> results,
+                                             std::span<frontend::Result> results,
                                              std::span<const Allocator> allocators,
-                                             llvm::function_ref<analysis::Outcome()> analyze) {
+                                             bool dumpSummaries) {
   cache::Writer key;
-  key.text(kAnalysisHash).number(results.size());
+  key.text(kAnalysisHash);
   for (const frontend::Result &result : results)
-    key.text(result.digest);
+    for (const ir::Module &module : result.modules)
+      key.text(ir::digestOf(module));
   for (Allocator allocator : allocators)
     write(key, allocator);
 
-  if (const std::optional<cache::Blob> entry = store.get(key.bytes))
-    if (std::optional<analysis::Outcome> outcome = decodeOutcome(entry->bytes))
+  if (const std::optional<cache::Blob> entry = dumpSummaries ? std::nullopt : store.get(key.bytes))
+    if (std::optional<analysis::Outcome> outcome = decodeOutcome(entry->bytes)) {
+      outcome->recalled = outcome->functions;
       return std::move(*outcome);
+    }
 
   limits.time *= std::max<size_t>(results.size(), 1);
   frontend::Outcome worker;
   frontend::runWorkers(
       1, limits,
       [&](size_t, frontend::Send send) {
-        analysis::Outcome outcome = analyze();
+        std::vector<ir::Module> modules;
+        for (frontend::Result &result : results)
+          std::ranges::move(result.modules, std::back_inserter(modules));
+        analysis::Outcome outcome = analysis::analyze(
+            std::move(modules), {allocators, store, kAnalysisHash, dumpSummaries});
         cache::Writer writer;
         write(writer, outcome);
         send(writer.bytes);
@@ -125,8 +133,9 @@ llvm::Expected<analysis::Outcome> remembered(const cache::Store &store, frontend
   std::optional<analysis::Outcome> outcome = decodeOutcome(bytes);
   if (!outcome)
     return llvm::createStringError(worker.failure);
-  if (store.put(key.bytes, bytes))
-    store.prune();
+  if (!dumpSummaries)
+    store.put(key.bytes, bytes);
+  store.prune();
   return std::move(*outcome);
 }
 

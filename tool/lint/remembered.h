@@ -7,12 +7,12 @@
 
 namespace cuvet::lint {
 
-/// What `analyze` gives for the modules of `results`, from `store` if it is there. It runs in a
+/// What the analysis gives for the modules of `results`, from `store` if it is there. It runs in a
 /// worker, with `limits` and the time of all those files, and the error says how that failed.
 llvm::Expected<analysis::Outcome> remembered(const cache::Store &store, frontend::Limits limits,
-                                             std::span<const frontend::Result> results,
+                                             std::span<frontend::Result> results,
                                              std::span<const Allocator> allocators,
-                                             llvm::function_ref<analysis::Outcome()> analyze);
+                                             bool dumpSummaries);
 
 /// Reads an outcome as the cache holds it.
 std::optional<analysis::Outcome> decodeOutcome(llvm::StringRef bytes);

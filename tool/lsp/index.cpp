@@ -2,6 +2,7 @@
 
 #include "checks/sources.h"
 #include "tool/frontend/parsed.h"
+#include "tool/ir/pack.h"
 #include "tool/project/files.h"
 
 #include "llvm/ADT/Hashing.h"
@@ -40,18 +41,18 @@ std::string encode(const frontend::Result &result) {
   frontend::Parsed parsed{.cause = result.cause, .userFiles = result.userFiles};
   parsed.userFiles.push_back(result.file);
   for (const ir::Module &module : result.modules)
-    parsed.modules.push_back(ir::serialize(module));
+    parsed.modules.push_back(module.packed);
   return parsed.encode();
 }
 
 std::optional<frontend::Result> decode(llvm::StringRef bytes) {
-  std::optional<frontend::Parsed> parsed = frontend::Parsed::decode(bytes);
+  std::optional<frontend::Parsed> parsed = frontend::Parsed::decode(cache::Blob::of(bytes.str()));
   if (!parsed)
     return std::nullopt;
   frontend::Result result{.file = parsed->userFiles.back(), .cause = parsed->cause};
   result.userFiles = std::move(parsed->userFiles);
-  for (const std::string &serialized : parsed->modules)
-    if (std::optional<ir::Module> module = ir::deserialize(serialized))
+  for (const cache::Blob &packed : parsed->modules)
+    if (std::optional<ir::Module> module = ir::unpack(packed))
       result.modules.push_back(std::move(*module));
   if (!result.modules.empty())
     result.coverage =
@@ -71,11 +72,12 @@ void Index::add(frontend::Result result, Snapshot &snapshot) {
       if (key != 0)
         (defined ? entry.defines : entry.needs).insert(llvm::xxh3_64bits(module.strings[key]));
     };
-    for (const ir::Function &function : module.functions)
+    for (const ir::Function &function : module.functions) {
       note(function.key, function.blocks.size != 0);
+      entry.instructions += function.instructions.size;
+    }
     for (const ir::Variable &variable : module.variables)
       note(variable.external ? variable.key : 0, variable.defined);
-    entry.instructions += module.instructions.size();
   }
   std::erase_if(entry.needs, [&](uint64_t key) { return entry.defines.contains(key); });
   const std::string unit = result.file;

@@ -62,6 +62,7 @@ private:
       return llvm::createStringError(*message);
     lint::Job job{.settings = std::get<Settings>(std::move(settings))};
     job.parsing.buffers = snapshot.buffers();
+    job.parsing.cache = workspace.parsing.cache;
     if (!job.settings.baseline.empty())
       if (llvm::Error error = lint::Baseline::read(job.settings.baseline).moveInto(job.baseline))
         return error;

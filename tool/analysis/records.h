@@ -1,0 +1,53 @@
+// The record of each function that has been analysed, in this run or an earlier one.
+//
+// A record is kept under a key that covers all that its function's analysis can see: its own IR,
+// and of its callees only their signatures and summaries. So an edit costs the functions that it
+// changes, and their callers as far as summaries change.
+#pragma once
+
+#include "tool/analysis/record.h"
+#include "tool/cache/shelf.h"
+
+#include <map>
+
+namespace cuvet::analysis {
+
+class Records {
+public:
+  /// `version` changes with the analysis.
+  Records(const Program &program, const cache::Store &store, std::string_view version);
+
+  /// Takes an earlier run's record, if there is one that holds. Its callees come first.
+  bool recall(RoutineId id);
+  void add(RoutineId id, Record record, std::unique_ptr<Summary> summary);
+
+  /// These are null until the function has been analysed or recalled.
+  const Record *recordOf(RoutineId id) const { return entries[id].record.get(); }
+  const Summary *summaryOf(RoutineId id);
+  /// Stands for all that a caller can see of a function at present.
+  ir::Hash asCallee(RoutineId id) const;
+  /// Frees a summary, until it is asked for again.
+  void shelve(RoutineId id) { entries[id].summary.reset(); }
+
+  /// Where all that is kept of a function goes: each parsed file has one.
+  cache::Shelf &shelfOf(const Routine &routine);
+  void save() const;
+
+private:
+  struct Entry {
+    ir::Hash key = 0;
+    std::unique_ptr<Record> record;
+    std::unique_ptr<Summary> summary;
+  };
+
+  ir::Hash keyOf(const Routine &routine) const;
+
+  const Program &program;
+  const cache::Store &store;
+  const std::string version;
+  const ir::Hash habits;
+  std::vector<Entry> entries;
+  std::map<std::string_view, cache::Shelf> shelves;
+};
+
+} // namespace cuvet::analysis
