@@ -5,6 +5,9 @@ COMMANDS is a file with a shell command on each line. Each runs alone and under 
 the medians of the wall times are compared. A command may print figures of its own, as lines of the
 form `figure NAME NUMBER`, which are compared too. Inputs/ has programs that do. The range after a
 ratio holds 95% of those that come from resampling the rounds, so it needs several rounds.
+
+Where the machine's speed drifts between runs, use --turns: both sides then run at once, and are
+given a line on stdin alternately. Each must answer with one figure, whose mean is the round's.
 """
 
 import argparse
@@ -17,6 +20,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 FIGURE = re.compile(rb"^figure (\S+) (\S+)$", re.MULTILINE)
@@ -60,6 +64,34 @@ def compare(
     }
 
 
+def compare_in_turns(
+    line: str, prefix: list[str], environment: dict[str, str], rounds: int, turns: int
+) -> dict[str, Rounds]:
+    shell = ["sh", "-c", line]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    figures: dict[str, Rounds] = defaultdict(list)
+    for _ in range(rounds):
+        with ExitStack() as stack:
+            sides = [
+                stack.enter_context(subprocess.Popen(command, bufsize=0, env=environment, **pipes))
+                for command in (shell, [*prefix, *shell])
+            ]
+            # The first turn only waits until both have started.
+            (name, _), _ = map(take_turn, sides)
+            pairs = [[take_turn(side)[1] for side in sides] for _ in range(turns)]
+        native, checked = map(statistics.mean, zip(*pairs, strict=True))
+        figures[name].append((native, checked))
+    return figures
+
+
+def take_turn(side: subprocess.Popen) -> tuple[str, float]:
+    with suppress(BrokenPipeError):
+        side.stdin.write(b"\n")
+    if not (figure := FIGURE.match(side.stdout.readline())):
+        raise ChildProcessError(f"{shlex.join(side.args)} does not answer with a figure")
+    return figure[1].decode(), float(figure[2])
+
+
 def medians(rounds: Rounds) -> tuple[float, float]:
     native, checked = zip(*rounds, strict=True)
     return statistics.median(native), statistics.median(checked)
@@ -89,6 +121,7 @@ def main() -> int:
     parser.add_argument("--cuvet", default=Path(__file__).parents[2] / "build/bin/cuvet")
     parser.add_argument("--options", default="", help="for cuvet run, as in --options=--deep")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--turns", type=int, help="how many each side takes in a round")
     parser.add_argument(
         "--kernel-time", metavar="LIBRARY", help="the build of Inputs/kernel_time.cpp to inject"
     )
@@ -103,7 +136,10 @@ def main() -> int:
     print(f"{'figure':24}{'native':>12}{'cuvet':>12}{'ratio':>24}  command")
     for line in filter(None, map(str.strip, args.commands)):
         try:
-            figures = compare(line, prefix, environment, args.rounds)
+            if args.turns:
+                figures = compare_in_turns(line, prefix, environment, args.rounds, args.turns)
+            else:
+                figures = compare(line, prefix, environment, args.rounds)
         except ChildProcessError as error:
             print(f"not measured: {error}", flush=True)
             failed = True
