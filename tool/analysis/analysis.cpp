@@ -45,7 +45,7 @@ private:
 
 } // namespace
 
-Outcome analyze(std::vector<ir::Module> modules, const Options &options) {
+Outcome analyze(ir::Modules modules, const Options &options) {
   const Program program(std::move(modules), options.allocators);
   Context context(program, options.store, options.version);
   Statuses statuses(context);

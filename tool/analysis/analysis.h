@@ -28,6 +28,6 @@ struct Options {
 };
 
 /// Takes modules of which only the heads are unpacked.
-Outcome analyze(std::vector<ir::Module> modules, const Options &options);
+Outcome analyze(ir::Modules modules, const Options &options);
 
 } // namespace cuvet::analysis

@@ -241,6 +241,21 @@ Circumstances Interpreter::circumstancesOf(const State &state) const {
   return {state.reach, state.path, usual, hasCallers};
 }
 
+/// No thread is tried under a guard that has lost a condition, so the choices of grid and offset
+/// would only be split in vain.
+void Interpreter::forgetThreads(Event &event) {
+  std::fill(event.numbers.begin() + Event::Grid, event.numbers.end(), kAbsent);
+  Term &pointer = event.uses[0].pointer;
+  const Node node = terms[pointer];
+  const Object *object =
+      terms.objectOf(node.kind == Kind::Offset ? terms.split(node.a).base : kAbsent);
+  if (object && object->storage != ir::Storage::DynamicShared)
+    event.numbers[Event::SharedBytes] = kAbsent;
+  if (node.kind == Kind::Offset && terms.has(node.b, HasSelect) &&
+      !trial.witness.mentions(node.b, Kind::Pitch))
+    pointer = terms.offset(node.a, terms.symbol());
+}
+
 void Interpreter::happen(State &state, Event event) {
   ++steps;
   if (program.asksKinds && llvm::any_of(event.uses, [&](const Use &use) {
@@ -252,6 +267,8 @@ void Interpreter::happen(State &state, Event event) {
     const bool exact = event.hasExactOffsets() && counted == widened;
     event.flags = (event.flags & ~Event::Counted) | Event::Widened | (exact ? Event::Counted : 0);
   }
+  if (event.is(Event::Launched) && event.is(Event::Partial))
+    forgetThreads(event);
   event.flags |= unit.asksAboutPageable ? Event::MayReachPageable : 0;
   if (captured)
     capture(event);

@@ -109,6 +109,7 @@ private:
   void access(State &state, const Access &made);
   void markBuffer(State &state, Term pointer, Mark mark, Term value);
   void happen(State &state, Event event);
+  void forgetThreads(Event &event);
   void holdForEitherSide(const State &state, Event event, int choices = 0);
   void tryLastTrip(const State &state, Event event);
   void hold(const State &state, Event event);

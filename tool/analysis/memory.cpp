@@ -140,8 +140,7 @@ void Memory::forEachRegion(const State &state,
       visit(bases[slot], *state.regions[slot]);
 }
 
-Region &Memory::change(State &state, Term base) {
-  const Region &current = region(state, base);
+Region *&Memory::slotOf(State &state, Term base) {
   const auto [slot, added] = slots.try_emplace(base, bases.size());
   if (added)
     bases.push_back(base);
@@ -149,9 +148,13 @@ Region &Memory::change(State &state, Term base) {
     state.regions.resize(slot->second + 1);
   if (state.stamp == 0)
     state.stamp = ++stamps;
-  Region *&own = state.regions[slot->second];
+  return state.regions[slot->second];
+}
+
+Region &Memory::change(State &state, Term base) {
+  Region *&own = slotOf(state, base);
   if (!own || own->owner != state.stamp) {
-    own = &arena.emplace_back(current);
+    own = &arena.emplace_back(own ? *own : initialRegion(base, state.epoch));
     own->owner = state.stamp;
   }
   return *own;
@@ -164,9 +167,12 @@ Term Memory::create(State &state, const Object &object, Term run) {
 }
 
 void Memory::adopt(State &state, Term object, Region contents) {
-  Region &own = change(state, object);
-  contents.owner = own.owner;
-  own = std::move(contents);
+  Region *&own = slotOf(state, object);
+  contents.owner = state.stamp;
+  if (own && own->owner == state.stamp)
+    *own = std::move(contents);
+  else
+    own = &arena.emplace_back(std::move(contents));
 }
 
 void Memory::forEachTarget(Term pointer, llvm::function_ref<void(const Address &, Term)> visit,

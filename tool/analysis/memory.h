@@ -87,6 +87,7 @@ public:
   llvm::MapVector<FieldId, Member> members;
 
 private:
+  Region *&slotOf(State &state, Term base);
   Region &change(State &state, Term base);
   void update(State &state, Term pointer, Term when,
               llvm::function_ref<void(Region &, const Address &)> apply);

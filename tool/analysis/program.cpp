@@ -115,7 +115,7 @@ void Unit::unload() {
   knownSites = decltype(knownSites)();
 }
 
-Program::Program(std::vector<ir::Module> modules, std::span<const Allocator> allocators) {
+Program::Program(ir::Modules modules, std::span<const Allocator> allocators) {
   for (ir::Module &module : modules) {
     Unit &unit = units.emplace_back(Unit{.module = std::move(module), .sites = sites});
     runsBeforeMain |= unit.module.runsBeforeMain;

@@ -106,7 +106,7 @@ struct Habits {
 
 class Program : public Habits {
 public:
-  Program(std::vector<ir::Module> modules, std::span<const Allocator> allocators);
+  Program(ir::Modules modules, std::span<const Allocator> allocators);
   Program(const Program &) = delete;
 
   /// The routines that use CUDA and those that they call, each after its callees.

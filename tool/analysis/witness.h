@@ -30,6 +30,7 @@ public:
   std::optional<int64_t> spanOf(const Event &event);
   /// Whether an access is within its object, whatever the thread and the caller.
   bool staysInside(const Event &event, Term guard);
+  bool mentions(Term term, Kind kind) const;
 
   /// What holds in the case that is being examined.
   Term given = kTrue;
@@ -54,7 +55,6 @@ private:
   /// How many factors of a term are sizes in bytes; negative where that cannot be told.
   int degreeOf(Term term) const;
   bool mayCountBits(Term term) const;
-  bool mentions(Term term, Kind kind) const;
   /// The one type whose `sizeof` is in a term.
   std::optional<Element> scaleOf(Term term) const;
   bool isPartlyScaled(const Event &event, const Element &element);

@@ -28,7 +28,7 @@ struct Result {
   std::string cause;
   /// The host pass, then the device pass if the user's code reads differently there. Only
   /// their heads are unpacked.
-  std::vector<ir::Module> modules;
+  ir::Modules modules;
   /// The files read, apart from library headers.
   std::vector<std::string> userFiles;
   /// Whether it came from the cache.

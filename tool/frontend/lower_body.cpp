@@ -338,6 +338,8 @@ void BodyLowering::lowerElement(const CFGElement &element) {
 }
 
 void BodyLowering::lowerStatement(const Stmt *statement) {
+  if (foldedAway.contains(statement))
+    return;
   if (const auto *expression = dyn_cast<Expr>(statement)) {
     // A leaf is evaluated where it is used, and many never are.
     if (isa<DeclRefExpr, IntegerLiteral, FloatingLiteral, StringLiteral, CXXThisExpr>(expression)) {
@@ -365,6 +367,8 @@ void BodyLowering::lowerStatement(const Stmt *statement) {
 }
 
 void BodyLowering::lowerDeclaration(const VarDecl *variable) {
+  if (const auto known = folded.find(variable); known != folded.end())
+    return store(addressOf(placeOf(variable)), constant(known->second), variable->getType());
   const Expr *initializer = variable->getInit();
   if (variable->isInvalidDecl() || !variable->hasLocalStorage() ||
       (hidden && hidden->contains(variable->getName()))) {

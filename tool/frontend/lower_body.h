@@ -83,6 +83,8 @@ private:
   ir::Value temporary(const clang::Expr *expression, ir::Value scalar);
   ir::Value thisPointer();
   std::optional<int64_t> constantOf(const clang::Expr *expression) const;
+  /// Gives a local's value in place of its initializer, if nothing is lost by that.
+  bool fold(const clang::VarDecl *variable);
   /// The site of an access, unless it is to a plain local, which no rule is about.
   ir::Id accessSite(const clang::Expr *lvalue);
 
@@ -140,6 +142,8 @@ private:
   clang::FieldDecl *capturedThis = nullptr;
   llvm::DenseMap<const clang::Expr *, Place> places;
   llvm::DenseSet<const clang::Expr *> elided;
+  llvm::DenseMap<const clang::VarDecl *, int64_t> folded;
+  llvm::DenseSet<const clang::Stmt *> foldedAway; ///< All the parts of their initializers.
   llvm::DenseSet<const clang::Expr *> discardedCalls;
   llvm::DenseSet<const clang::Expr *> countingSizes; ///< Each `sizeof` that is no unit.
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::VarDecl *, 2>> readIfThrown;

@@ -1,6 +1,7 @@
 #include "tool/frontend/lower_body.h"
 
 #include "tool/frontend/constant_calls.h"
+#include "tool/frontend/spaces.h"
 
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -107,6 +108,26 @@ std::optional<int64_t> BodyLowering::constantOf(const Expr *expression) const {
   if (!number)
     return std::nullopt;
   return static_cast<int64_t>(number->extOrTrunc(64).getZExtValue());
+}
+
+// Kernels are full of constants that come from tables. On the host, a call may hide a sizeof.
+bool BodyLowering::fold(const VarDecl *variable) {
+  if (!variable->isConstexpr() || !variable->hasLocalStorage() || hidden ||
+      !variable->getType()->isIntegralOrEnumerationType() || !isDeviceOnly(function))
+    return false;
+  const APValue *known = variable->evaluateValue();
+  if (!known || !known->isInt() || mentionsSizeOf(variable->getInit()))
+    return false;
+  llvm::SmallVector<const Stmt *> parts{variable->getInit()};
+  for (size_t next = 0; next < parts.size(); ++next) {
+    if (!parts[next] ||
+        isa<CXXBindTemporaryExpr, LambdaExpr, StmtExpr, PseudoObjectExpr>(parts[next]))
+      return false;
+    llvm::append_range(parts, parts[next]->children());
+  }
+  foldedAway.insert_range(parts);
+  folded[variable] = static_cast<int64_t>(known->getInt().extOrTrunc(64).getZExtValue());
+  return true;
 }
 
 ir::Value BodyLowering::value(const Expr *expression) {
@@ -373,8 +394,10 @@ ir::Value BodyLowering::evaluateRead(const CastExpr *cast) {
   }
   if (const std::optional<int64_t> builtin = builtinOf(source, tables))
     return emit({.number = *builtin, .op = Op::Builtin});
-  // A constant from outside the function has no store in it.
   const VarDecl *variable = rootVariable(source);
+  if (const auto known = folded.find(variable); known != folded.end())
+    return constant(known->second);
+  // A constant from outside the function has no store in it.
   if (variable && (!variable->hasLocalStorage() || variable->getDeclContext() != function))
     if (const std::optional<int64_t> number = constantOf(cast)) {
       const Expr *initializer = variable->getAnyInitializer();

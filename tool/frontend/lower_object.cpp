@@ -191,7 +191,7 @@ void BodyLowering::planInitializer(const Expr *initializer, Place target) {
 void BodyLowering::plan(const Stmt *statement, bool discarded) {
   if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {
     for (const Decl *declaration : declarations->decls())
-      if (const auto *variable = dyn_cast<VarDecl>(declaration)) {
+      if (const auto *variable = dyn_cast<VarDecl>(declaration); variable && !fold(variable)) {
         const bool known = variable->hasLocalStorage() && !variable->isInvalidDecl();
         planInitializer(variable->getInit(), known ? placeOf(variable) : Place{});
       }

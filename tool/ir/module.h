@@ -10,6 +10,8 @@
 #include "tool/cache/bytes.h"
 #include "tool/ir/hash.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -292,6 +294,9 @@ struct Module {
     return {arguments.data() + call.a, call.b};
   }
 };
+
+/// A std::vector would copy them as it grows, since moving a deque may throw.
+using Modules = llvm::SmallVector<Module, 0>;
 
 /// The text form of the functions that the user wrote, in a module that was unpacked.
 std::string dump(Module module);

@@ -7,6 +7,7 @@
 #include "tool/lint/remembered.h"
 #include "tool/project/files.h"
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
@@ -154,10 +155,16 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
     for (const ir::Module *module : modules)
       llvm::errs() << ir::dump(*module);
   Survey survey{.outline = fix::Outline(modules), .incomplete = incompleteOf(results)};
+  // Most headers are read by many files.
+  llvm::StringMap<std::string> absolute;
   for (const frontend::Result &result : results) {
     std::set<std::string> &files = survey.outline.units.emplace_back();
-    for (const std::string &file : result.userFiles)
-      files.insert(project::absolute(file));
+    for (const std::string &file : result.userFiles) {
+      std::string &path = absolute[file];
+      if (path.empty())
+        path = project::absolute(file);
+      files.insert(path);
+    }
     survey.outline.files.insert(files.begin(), files.end());
   }
 

@@ -119,7 +119,7 @@ llvm::Expected<analysis::Outcome> remembered(const cache::Store &store, frontend
   frontend::runWorkers(
       1, limits,
       [&](size_t, frontend::Send send) {
-        std::vector<ir::Module> modules;
+        ir::Modules modules;
         for (frontend::Result &result : results)
           std::ranges::move(result.modules, std::back_inserter(modules));
         analysis::Outcome outcome = analysis::analyze(
