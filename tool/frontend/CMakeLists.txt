@@ -3,18 +3,11 @@ add_library(cuvet_frontend STATIC ${sources})
 target_link_libraries(cuvet_frontend PUBLIC cuvet_cache cuvet_project cuvet_ir PRIVATE cuvet_checks cuvet_clang)
 cuvet_hash_sources(cuvet_frontend kFrontendHash *.cpp *.h ../cache/* ../ir/*)
 
-# Clang runs these checks even with all warnings off. None changes the AST.
-set(skipped_checks
-    _ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprE
-    _ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprES3_PKNS_18ArraySubscriptExprEbb
-    _ZN5clang4Sema16checkTypeSupportENS_8QualTypeENS_14SourceLocationEPNS_9ValueDeclE
-    _ZN5clang4Sema17CheckFunctionCallEPNS_12FunctionDeclEPNS_8CallExprEPKNS_17FunctionProtoTypeE
-    _ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb
-    _ZN5clang4Sema24DiagnoseUnusedExprResultEPKNS_4StmtEj
-    _ZN5clang4Sema35diagnoseNullableToNonnullConversionENS_8QualTypeES1_NS_14SourceLocationE
-    _ZN5clang4sema23checkAssignmentLifetimeERNS_4SemaERKNS0_14AssignedEntityEPNS_4ExprE)
-list(TRANSFORM skipped_checks REPLACE ".+" "LINKER:--wrap=\\0,--defsym=__wrap_\\0=cuvetSkipCheck")
-target_link_options(cuvet_frontend INTERFACE LINKER:--undefined=cuvetSkipCheck ${skipped_checks})
+# no_warnings.cpp stands in for the functions that it names.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS no_warnings.cpp)
+file(STRINGS no_warnings.cpp skipped_checks REGEX "^SKIP")
+list(TRANSFORM skipped_checks REPLACE "^SKIP\\((.+)\\)$" "LINKER:--wrap=\\1")
+target_link_options(cuvet_frontend INTERFACE ${skipped_checks})
 
 # constant_calls.cpp stands in for this function.
 set(constant_check

@@ -1,6 +1,7 @@
 #include "tool/frontend/shortcuts.h"
 
 #include "tool/frontend/lower.h"
+#include "tool/frontend/no_warnings.h"
 #include "tool/frontend/spaces.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -122,6 +123,7 @@ private:
 } // namespace
 
 std::unique_ptr<ASTConsumer> makeSkipper(CompilerInstance &compiler, Skips skips) {
+  skipWarnings(skips.libraries);
   compiler.getFrontendOpts().SkipFunctionBodies = true;
   // Clang loads all the delayed templates of a precompiled header as soon as it needs one.
   if (skips.libraries && compiler.getPreprocessor().TUKind != TU_Prefix)
