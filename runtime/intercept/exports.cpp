@@ -53,7 +53,7 @@ bool findHooked(void *handle, const char *name, void *&found) noexcept {
     shielded(releaseCupti);
   const std::optional<HookId> hook = findHook(name);
   if (!hook)
-    return name[2] >= 'A' && name[2] <= 'Z' && findNewer(handle, name, found);
+    return findNewer(handle, name, found);
   found = realDlsym()(handle, name);
   if (found && !isOwn(found))
     found = wrapFound(*hook, found);

@@ -130,7 +130,9 @@ Status onInit(Call &call) {
   const Status status = call.forward();
   if (status != CUDA_SUCCESS)
     return status;
-  session().reporter.tally().attached.set(1);
+  Count &attached = session().reporter.tally().attached;
+  wrapLinked(attached != 0);
+  attached.set(1);
   if (!call.target.byName)
     attachCupti();
   return status;
@@ -169,6 +171,7 @@ Status onGetProcAddress(Call &call) {
 Status onTable(Call &call) {
   switch (call.target.api->effect) {
   case Effect::Allocate:
+    wrapLinked(/*late=*/true);
     return onAllocate(call);
   case Effect::Release:
     return onRelease(call);

@@ -1,6 +1,7 @@
 #include "runtime/intercept/unknown.h"
 
 #include "checks/wording.h"
+#include "runtime/host/imports.h"
 #include "runtime/intercept/hooks.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/ordering.h"
@@ -67,12 +68,19 @@ constexpr auto kThunks = []<size_t... Index>(std::index_sequence<Index...>) {
   return std::array<AnyFunction, kMostUnknown>{thunk<Index>...};
 }(std::make_index_sequence<kMostUnknown>());
 
+/// The driver must be loaded.
+int driverVersion() {
+  int version = 0;
+  DRIVER(cuDriverGetVersion)(&version);
+  return version;
+}
+
 } // namespace
 
 bool hasNewerForm(const char *symbol) {
-  int version = 0;
-  if (!symbolIn(kDriverLibrary, symbol) || DRIVER(cuDriverGetVersion)(&version) != CUDA_SUCCESS ||
-      version <= kNewestKnownVersion)
+  const std::string_view text = symbol;
+  if (!text.starts_with("cu") || text.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") != 2 ||
+      !symbolIn(kDriverLibrary, symbol) || driverVersion() <= kNewestKnownVersion)
     return false;
   const std::string name(plainName(symbol));
   const auto formIn = [&](int release) {
@@ -81,7 +89,22 @@ bool hasNewerForm(const char *symbol) {
     DRIVER(cuGetProcAddress)(name.c_str(), &function, release, 0, &result);
     return function;
   };
-  return formIn(version) != formIn(kNewestKnownVersion);
+  return formIn(driverVersion()) != formIn(kNewestKnownVersion);
+}
+
+void wrapLinked(bool late) {
+  if (driverVersion() <= kNewestKnownVersion)
+    return;
+  const auto wrap = [](const char *symbol) -> void * {
+    if (findHook(symbol) || !hasNewerForm(symbol))
+      return nullptr;
+    void *real = symbolIn(kDriverLibrary, symbol);
+    void *wrapped = wrapUnknown(plainName(symbol), real);
+    return wrapped != real ? wrapped : nullptr;
+  };
+  for (const std::string &symbol : redirectImports(kDriverLibrary, wrap))
+    if (late)
+      dropConclusions(plainName(symbol));
 }
 
 void *wrapUnknown(std::string_view name, void *real) {

@@ -11,8 +11,12 @@ namespace cuvet::runtime {
 
 constexpr int kNewestKnownVersion = 13000;
 
-/// Whether the driver is loaded, and has a newer form of this symbol's function than is known.
+/// Whether a symbol with no hook is the driver's, which has a newer form of it than is known.
 bool hasNewerForm(const char *symbol);
+
+/// Wraps those that the files loaded so far are linked with. If it is `late`, they may have
+/// been called already.
+void wrapLinked(bool late);
 
 /// What the program is given in place of `real`.
 void *wrapUnknown(std::string_view name, void *real);

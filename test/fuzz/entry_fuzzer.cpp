@@ -1,4 +1,6 @@
 // No bytes upset the readers of cache entries, even if they pass the checksums.
+#include "tool/analysis/aftermath.h"
+#include "tool/analysis/record.h"
 #include "tool/cache/bytes.h"
 #include "tool/frontend/layer.h"
 #include "tool/frontend/parsed.h"
@@ -14,6 +16,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, size_t size) {
       llvm::report_fatal_error("an entry changed on its way");
   frontend::Layer::decode({nullptr, bytes});
   lint::decodeOutcome(bytes);
+  const analysis::Program nothing({}, {});
+  analysis::Record::decode(nothing, {nullptr, bytes});
+  analysis::Aftermath::decode(nothing, bytes);
 
   const std::string part = cache::compress(bytes);
   if (auto module = ir::unpack(cache::Blob::of(cache::Writer().text(part).text(part).bytes)))

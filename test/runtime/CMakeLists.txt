@@ -19,3 +19,8 @@ foreach(test IN LISTS tests)
   set_target_properties(runtime_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(runtime_${name} PRIVATE stand_in_driver)
 endforeach()
+
+# The program `linked` again as a library, with its imports bound at once and then made read-only.
+add_library(linked_late MODULE linked.cpp)
+target_link_libraries(linked_late PRIVATE stand_in_driver)
+target_link_options(linked_late PRIVATE LINKER:-z,now,-z,relro)
