@@ -83,3 +83,15 @@ size_t arithmetic() {
   printf("%p\n", device);
   return sizeof *device;
 }
+
+struct Flipped {
+  Flipped() { cudaMalloc(&front, 64), cudaMalloc(&back, 64); }
+  virtual float first() const {
+    const float *shown = flipped ? back : front;
+    return shown[0]; // expect: device-pointer-on-host
+  }
+  float again() const { return Flipped::first(); }
+
+  float *front, *back;
+  bool flipped = false;
+};

@@ -88,3 +88,18 @@ void repeatedAndAgain(void *block) {
     return;
   cudaFree(block); // expect: double-free
 }
+
+static int failsAtLine(float *buffer, int count) {
+  if (count <= 16)
+    return 0;
+  cudaFree(buffer);
+  return __LINE__;
+}
+int passesLineOn() {
+  float *buffer = nullptr;
+  cudaMalloc(&buffer, 64);
+  if (const int line = failsAtLine(buffer, 32))
+    return line;
+  cudaFree(buffer);
+  return 0;
+}

@@ -69,3 +69,13 @@ void right(int *values, int count) {
   if (blocks > 0)
     idle<<<blocks, 256>>>();
 }
+
+// A launch that cannot start is not also short of shared memory.
+__global__ void claims(int *count) {
+  extern __shared__ float claimed[];
+  if (threadIdx.x < atomicAdd(count, 1))
+    claimed[threadIdx.x] = 1;
+}
+void claimTooMany(int *count) {
+  claims<<<1, 2048>>>(count); // expect: launch-config
+}

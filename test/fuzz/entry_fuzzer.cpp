@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, size_t size) {
   using namespace cuvet;
   const std::string bytes(data, data + size);
   if (const auto parsed = frontend::Parsed::decode({nullptr, bytes}))
-    if (frontend::Parsed::decode({nullptr, parsed->encode()})->cause != parsed->cause)
+    if (frontend::Parsed::decode({nullptr, parsed->encode()})->encode() != parsed->encode())
       llvm::report_fatal_error("an entry changed on its way");
   frontend::Layer::decode({nullptr, bytes});
   lint::decodeOutcome(bytes);

@@ -108,13 +108,9 @@ private:
     return program.types[routine.unit->types[all[call].number]];
   }
 
-  bool isDiscarded(ir::Value call) const {
-    return call + 1 < all.size() && all[call + 1].op == Op::Discard;
-  }
-
   bool isCheckedCall(ir::Value index) const {
     return all[index].op == Op::Call && all[index].id != 0 && typeAt(index).isStatus() &&
-           !isDiscarded(index) && calleeAt(index).is(ir::Function::Library) &&
+           !ir::isDiscarded(all, index) && calleeAt(index).is(ir::Function::Library) &&
            !isErrorQuery(calleeAt(index));
   }
 
@@ -127,7 +123,7 @@ private:
     if (all[call].op == Op::Launch || all[call].id == 0)
       return after;
     const Routine &callee = calleeAt(call);
-    if (queries[program.idOf(callee)] || (isErrorQuery(callee) && !isDiscarded(call)))
+    if (queries[program.idOf(callee)] || (isErrorQuery(callee) && !ir::isDiscarded(all, call)))
       after.queried = kOfLaunch | kOfCalls;
     // What cannot be seen may be a query.
     if (!callee.hasBody() && !callee.is(ir::Function::Library))
@@ -157,7 +153,8 @@ private:
     const Question question = checksOthers ? OfCallAmongChecks : OfCall;
     if (!mayFail(call) || (fate.queried >> question & 1U))
       return;
-    const std::optional<std::string_view> variable = isDiscarded(call) ? "" : unreadVariable(call);
+    const std::optional<std::string_view> variable =
+        ir::isDiscarded(all, call) ? "" : unreadVariable(call);
     if (variable && !givesUp(call))
       aftermath.suspects.push_back(
           {callee, routine.site(all[call].site), *variable, question, fate});
@@ -177,7 +174,7 @@ private:
   /// A function that takes a status is a check.
   bool mayFail(ir::Value call) const {
     const Routine &callee = calleeAt(call);
-    if (!typeAt(call).isStatus() || (isErrorQuery(callee) && isDiscarded(call)) ||
+    if (!typeAt(call).isStatus() || (isErrorQuery(callee) && ir::isDiscarded(all, call)) ||
         callee.name().starts_with("cuGetError"))
       return false;
     return callee.is(ir::Function::Library) ||

@@ -55,8 +55,7 @@ Outcome analyze(ir::Modules modules, const Options &options) {
   Tidier tidier(context, order);
   for (const RoutineId id : order) {
     const Routine &routine = program.routines[id];
-    const bool recalled = context.records.recall(id);
-    if (!recalled)
+    if (!context.records.recall(id))
       Interpreter(context, id).run();
     if (options.dumpSummaries)
       outcome.summaries += dump(routine.name(), *context.records.summaryOf(id));
@@ -67,7 +66,7 @@ Outcome analyze(ir::Modules modules, const Options &options) {
     if (routine.is(ir::Function::Library))
       continue;
     ++outcome.functions;
-    outcome.recalled += recalled;
+    outcome.recalled += context.records.isFromEarlierRun(id);
     if (!record.whole)
       outcome.overBudget.emplace_back(routine.name(), program.locate(routine.start()));
   }

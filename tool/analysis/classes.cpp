@@ -19,13 +19,14 @@ struct Known : Member {
 
 /// Whether an event is one that the function itself makes through a member.
 bool isOwnUse(const Summary &summary, const Event &event) {
-  return !event.is(Event::Inherited) && llvm::any_of(event.uses, [&](const Use &use) {
-    Term base = use.pointer;
-    while (summary.terms[base].kind == Kind::Offset || summary.terms[base].kind == Kind::Tag ||
-           summary.terms[base].kind == Kind::Wrap)
-      base = summary.terms[base].a;
-    return summary.loads.lookup(base).first != 0;
-  });
+  bool found = false;
+  for (const Use &use : event.uses)
+    for (const Term pointer : {use.pointer, use.held})
+      summary.terms.forEachPart(pointer, [&](Term part) {
+        found |= summary.loads.lookup(part).first != 0;
+        return !found;
+      });
+  return found && !event.is(Event::Inherited);
 }
 
 /// Judges a function's held events once more, with each of its own members and globals standing
@@ -42,7 +43,7 @@ void checkUses(Context &context, std::span<const Known> members, const Routine &
       return std::nullopt;
     // Another object of the class may have been filled in by code out of sight.
     const Node holder = terms[terms.split(terms[term].a).base];
-    if (!context.program.fields[field].record.empty() &&
+    if (context.program.fields[field].record != 0 &&
         !(method && holder.kind == Kind::Parameter && holder.number == 0))
       return std::nullopt;
     const Object &kind = *member.holds;
@@ -72,13 +73,13 @@ void checkUses(Context &context, std::span<const Known> members, const Routine &
 /// A member that is never released, though another of its class is.
 std::vector<bool> checkForgottenMembers(Context &context, std::span<const Known> members) {
   const Program &program = context.program;
-  llvm::StringMap<const Known *> tidied;
+  llvm::DenseMap<AnchorId, const Known *> tidied;
   for (const auto [field, member] : llvm::zip(program.fields, members))
     if (member.released != kNoSite && member.holds && member.holds->family >= Family::Device)
       tidied.try_emplace(field.record, &member);
   std::vector<bool> forgotten(program.fields.size());
   for (const auto [id, field, member] : llvm::enumerate(program.fields, members)) {
-    const Known *sibling = field.record.empty() ? nullptr : tidied.lookup(field.record);
+    const Known *sibling = field.record == 0 ? nullptr : tidied.lookup(field.record);
     if (!sibling || !member.holdsOneKind() || member.kept || member.released != kNoSite)
       continue;
     const Routine &releaser = program.routines[sibling->releaser];

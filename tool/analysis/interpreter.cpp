@@ -244,7 +244,8 @@ Circumstances Interpreter::circumstancesOf(const State &state) const {
 /// No thread is tried under a guard that has lost a condition, so the choices of grid and offset
 /// would only be split in vain.
 void Interpreter::forgetThreads(Event &event) {
-  std::fill(event.numbers.begin() + Event::Grid, event.numbers.end(), kAbsent);
+  for (Term &length : llvm::drop_begin(event.numbers, Event::Grid))
+    length = terms.has(length, IsConstant) ? length : kAbsent;
   Term &pointer = event.uses[0].pointer;
   const Node node = terms[pointer];
   const Object *object =
@@ -376,8 +377,9 @@ void Interpreter::hold(const State &state, Event event) {
         (!terms.has(address.offset, HasUnknown) || terms.has(address.offset, HasUnits));
     if (!exact || ++accessCounts[{address.base, event.is(Event::Writes)}] > kMostOffsets) {
       // All that is left to learn is where the pointer points, and one access will show that.
-      key = llvm::hash_combine(address.base, event.is(Event::Writes),
-                               event.is(Event::Launched) ? depth < kExactCalls ? event.site : 1 : 0,
+      key = llvm::hash_combine(address.base, event.is(Event::Writes), event.is(Event::Launched),
+                               event.is(Event::Launched) && depth < kExactCalls ? event.site
+                                                                                : kNoSite,
                                use.released, use.written);
       blurred = true;
       if (depth >= kExactCalls || !onDevice) {

@@ -53,10 +53,8 @@ public:
     if (depth > kDeepest)
       return hash;
     for (const Mention &mention : unit.module.mentionsOf(function))
-      if (mention.kind != Mention::Member)
-        hash = ir::hashOf(hash, mention.isOfFunction()
-                                    ? of(mention.id, depth + 1)
-                                    : program.globalNames[unit.globals[mention.id]]);
+      hash = ir::hashOf(hash, mention.isOfFunction() ? of(mention.id, depth + 1)
+                                                     : program.nameOf(unit, mention));
     return known[id] = hash;
   }
 
@@ -120,13 +118,16 @@ Program::Program(ir::Modules modules, std::span<const Allocator> allocators) {
     Unit &unit = units.emplace_back(Unit{.module = std::move(module), .sites = sites});
     runsBeforeMain |= unit.module.runsBeforeMain;
     linkTypes(unit);
-    linkFields(unit);
+    for (const ir::Field &field : llvm::drop_begin(unit.module.fields))
+      anchorOf(unit, field.record, field.site);
     for (const ir::Function &function : llvm::drop_begin(unit.module.functions))
       anchorOf(unit, function);
     for (const ir::Variable &variable : llvm::drop_begin(unit.module.variables))
       anchorOf(unit, variable.name, variable.site);
   }
   sites.nameAnchors();
+  for (Unit &unit : units)
+    linkFields(unit);
   linkGlobals();
   linkRoutines(allocators);
   linkDefinitions();
@@ -148,8 +149,9 @@ void Program::linkTypes(Unit &unit) {
 void Program::linkFields(Unit &unit) {
   unit.fields.push_back(0);
   for (const ir::Field &own : llvm::drop_begin(unit.module.fields)) {
-    const Field field{unit.text(own.name), unit.text(own.record)};
-    const auto [id, added] = fieldNames.add(ir::hashOf(field.record, field.name));
+    const Field field{unit.text(own.name), anchorOf(unit, own.record, own.site)};
+    const auto [id, added] =
+        fieldNames.add(ir::hashOf(sites.anchorNames[field.record], field.name));
     if (added)
       fields.push_back(field);
     unit.fields.push_back(id);
@@ -297,6 +299,11 @@ void Program::linkCalls() {
       if (!std::exchange(routines[caller].usesCuda, true))
         pending.push_back(caller);
   }
+}
+
+ir::Hash Program::nameOf(const Unit &unit, const Mention &holder) const {
+  return holder.kind == Mention::Global ? globalNames[unit.globals[holder.id]]
+                                        : fieldNames[unit.fields[holder.id]];
 }
 
 std::vector<RoutineId> Program::bottomUp() const {

@@ -64,7 +64,7 @@ struct Global {
 /// A member or a global that holds an address.
 struct Field {
   std::string_view name;
-  std::string_view record; ///< Empty for a global.
+  AnchorId record = 0; ///< None for a global.
 };
 
 struct Routine {
@@ -112,6 +112,8 @@ public:
   /// The routines that use CUDA and those that they call, each after its callees.
   std::vector<RoutineId> bottomUp() const;
 
+  /// That of the global or the member which a function of `unit` mentions.
+  ir::Hash nameOf(const Unit &unit, const ir::Mention &holder) const;
   RoutineId idOf(const Routine &routine) const { return &routine - routines.data(); }
   Location locate(SiteId site) const { return sites.locate(site); }
   std::string_view spelling(SiteId site) const { return sites[site].text; }

@@ -7,23 +7,21 @@
 namespace cuvet::analysis {
 namespace {
 
-ir::Hash hashOf(const Habits &habits) {
+ir::Hash hashOfHabits(const Habits &habits) {
   static_assert(std::has_unique_object_representations_v<Habits>);
   return ir::hashOf(std::string_view(reinterpret_cast<const char *>(&habits), sizeof habits));
 }
 
-ir::Hash hashOf(const Allocator *allocator) {
-  if (!allocator)
-    return 0;
-  const auto &[function, space, out, size, deallocator, freed] = *allocator;
+} // namespace
+
+ir::Hash hashOf(const Allocator &allocator) {
+  const auto &[function, space, out, size, deallocator, freed] = allocator;
   return ir::hashOf(function, space, out.value_or(SIZE_MAX), size.value_or(SIZE_MAX), deallocator,
                     freed);
 }
 
-} // namespace
-
 Records::Records(const Program &program, const cache::Store &store, std::string_view version)
-    : program(program), store(store), version(version), habits(hashOf(program)),
+    : program(program), store(store), version(version), habits(hashOfHabits(program)),
       entries(program.routines.size()) {}
 
 ir::Hash Records::asCallee(RoutineId id) const {
@@ -32,7 +30,8 @@ ir::Hash Records::asCallee(RoutineId id) const {
   const Routine &callee = program.routines[id];
   return ir::hashOf(callee.function->signature, program.sites.anchorNames[callee.anchor],
                     callee.hasBody(), callee.usesCuda, callee.unit->module.devicePass,
-                    hashOf(callee.allocator), recordOf(id) ? recordOf(id)->summaryHash : 0,
+                    callee.allocator ? hashOf(*callee.allocator) : 0,
+                    recordOf(id) ? recordOf(id)->summaryHash : 0,
                     callee.onDevice != 0 ? asCallee(callee.onDevice) : 0);
 }
 
@@ -42,12 +41,10 @@ ir::Hash Records::keyOf(const Routine &routine) const {
                                     program.sites.anchorNames[routine.anchor],
                                     unit.asksAboutPageable};
   for (const ir::Mention &mention : routine.mentions()) {
-    if (mention.kind == ir::Mention::Global)
-      parts.push_back(program.globalNames[unit.globals[mention.id]]);
     if (mention.kind == ir::Mention::Address)
       parts.push_back(program.routineNames[unit.routines[mention.id]]);
-    if (mention.isOfFunction())
-      parts.push_back(asCallee(unit.routines[mention.id]));
+    parts.push_back(mention.isOfFunction() ? asCallee(unit.routines[mention.id])
+                                           : program.nameOf(unit, mention));
   }
   return llvm::stable_hash_combine(parts);
 }
@@ -68,6 +65,7 @@ bool Records::recall(RoutineId id) {
 
 void Records::add(RoutineId id, Record record, std::unique_ptr<Summary> summary) {
   Entry &entry = entries[id];
+  made.insert(entry.key);
   record.setSummary(program, *summary);
   const cache::Blob kept = shelfOf(program.routines[id]).add(entry.key, record.encode(program));
   entry.record = std::make_unique<Record>(Record::decode(program, kept));

@@ -1,16 +1,20 @@
 // The record of each function that has been analysed, in this run or an earlier one.
 //
-// A record is kept under a key that covers all that its function's analysis can see: its own IR,
-// and of its callees only their signatures and summaries. So an edit costs the functions that it
-// changes, and their callers as far as summaries change.
+// A record's key covers its function's own IR, and of its callees only their signatures and
+// summaries. So an edit costs the functions that it changes, and their callers as far as summaries
+// change. The record itself says what else it rests on.
 #pragma once
 
 #include "tool/analysis/record.h"
 #include "tool/cache/shelf.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 #include <map>
 
 namespace cuvet::analysis {
+
+ir::Hash hashOf(const Allocator &allocator);
 
 class Records {
 public:
@@ -20,6 +24,9 @@ public:
   /// Takes an earlier run's record, if there is one that holds. Its callees come first.
   bool recall(RoutineId id);
   void add(RoutineId id, Record record, std::unique_ptr<Summary> summary);
+
+  /// And not from a function just like it in this one.
+  bool isFromEarlierRun(RoutineId id) const { return !made.contains(entries[id].key); }
 
   /// These are null until the function has been analysed or recalled.
   const Record *recordOf(RoutineId id) const { return entries[id].record.get(); }
@@ -47,6 +54,7 @@ private:
   const std::string version;
   const ir::Hash habits;
   std::vector<Entry> entries;
+  llvm::DenseSet<ir::Hash> made;
   std::map<std::string_view, cache::Shelf> shelves;
 };
 

@@ -38,7 +38,7 @@ void Parsing::addOptions(CLI::App &command) {
   CLI::Option *folder =
       command
           .add_option("--cache-dir", cacheDir,
-                      "Where parses are kept (default: cuvet in XDG_CACHE_HOME or ~/.cache)")
+                      "Where earlier work is kept (default: cuvet in XDG_CACHE_HOME or ~/.cache)")
           ->type_name("FOLDER");
   addSize(command, "--cache-size", cacheBytes, "The most that the cache holds (default: 2GiB)");
   CLI::Option *none =

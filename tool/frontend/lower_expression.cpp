@@ -3,7 +3,6 @@
 #include "tool/frontend/constant_calls.h"
 #include "tool/frontend/spaces.h"
 
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -86,13 +85,6 @@ std::optional<int64_t> builtinOf(const Expr *expression, const Tables &tables) {
                         .Case("gridDim", ir::GridSize)
                         .Default(-1);
   return first < 0 ? std::nullopt : std::optional<int64_t>(first + axis->getName()[0] - 'x');
-}
-
-/// As a constant, it would make each edit change every function below it that checks a status.
-bool isLineNumber(const Expr *expression, const ASTContext &context) {
-  return isa<IntegerLiteral>(expression) && expression->getBeginLoc().isMacroID() &&
-         Lexer::getImmediateMacroName(expression->getBeginLoc(), context.getSourceManager(),
-                                      context.getLangOpts()) == "__LINE__";
 }
 
 } // namespace
@@ -320,8 +312,6 @@ ir::Value BodyLowering::evaluate(const Expr *expression) {
     return literal->getValue().isZero() ? constant(0) : kUnknown;
   if (isa<AtomicExpr, VAArgExpr>(expression))
     return callUnknown(expression, tables.madeUpFunction("builtin", ir::Function::Library));
-  if (isLineNumber(expression, context))
-    return kUnknown;
   const std::optional<int64_t> number = constantOf(expression);
   return number ? constant(*number) : kUnknown;
 }

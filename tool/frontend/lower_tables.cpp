@@ -309,15 +309,12 @@ ir::Id Tables::field(const FieldDecl *declaration) {
   if (!module.types[type(declaration->getType())].isAddress() || isLibrary(declaration) ||
       declaration->getParent()->isUnion() || !declaration->getIdentifier())
     return 0;
-  const ir::Site where = module.sites[site(declaration->getParent()->getLocation())];
-  std::string record =
-      QualType(context.getCanonicalTagType(declaration->getParent())).getAsString();
-  record += '@' + module.strings[where.file];
-  // Only a local class needs its line, which an edit above it changes.
-  if (declaration->getParent()->getParentFunctionOrMethod())
-    record += ':' + std::to_string(where.line);
+  const RecordDecl *record = declaration->getParent();
   return entries[declaration] =
-             add(module.fields, {.name = text(declaration->getName()), .record = text(record)});
+             add(module.fields,
+                 {.name = text(declaration->getName()),
+                  .record = text(QualType(context.getCanonicalTagType(record)).getAsString()),
+                  .site = site(record->getLocation())});
 }
 
 ir::Range Tables::declarators(const FunctionDecl *function, const ParmVarDecl *parameter) {

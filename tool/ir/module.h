@@ -1,5 +1,5 @@
 // What the frontend makes of one parse of one file: its functions, as control-flow graphs of simple
-// instructions. It holds no Clang types and no pointers, so it can cross a process boundary.
+// instructions. It holds no Clang types, and its tables no pointers, so it can be packed.
 //
 // Everything is in flat tables that refer to each other by index, and entry 0 of a table that an
 // `Id` refers to means "none". An instruction's value is named by its index in its function. All
@@ -83,7 +83,8 @@ struct Variable {
 /// A member that holds an address.
 struct Field {
   Text name = 0;
-  Text record = 0; ///< The same in every module.
+  Text record = 0;
+  Id site = 0; ///< Of the record. With its name, that is the same in every module.
 };
 
 struct Parameter {
@@ -183,6 +184,10 @@ struct Instruction {
   bool isVolatile = false; ///< Of a load or a store.
   std::array<uint8_t, 2> padding{};
 };
+
+inline bool isDiscarded(std::span<const Instruction> function, size_t call) {
+  return call + 1 < function.size() && function[call + 1].op == Op::Discard;
+}
 
 enum class Exit : uint32_t { Abort, Return, Jump, Branch };
 

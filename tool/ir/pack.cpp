@@ -61,6 +61,7 @@ void putHeadFirst(Module &module) {
   for (Field &field : module.fields) {
     text(field.name);
     text(field.record);
+    site(field.site);
   }
   for (Function &function : module.functions) {
     text(function.name);

@@ -13,7 +13,8 @@ namespace cuvet::ir {
 
 std::string pack(Module module);
 
-/// Unpacks the head. Gives nothing for bytes that `pack` did not write.
+/// Unpacks the head. Gives nothing for bytes that are cut short or not compressed. The ids in them
+/// are trusted.
 std::optional<Module> unpack(cache::Blob packed);
 
 /// Adds the bodies to a head, and says whether they were whole. Its strings stay where they are.

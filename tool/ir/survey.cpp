@@ -86,7 +86,7 @@ private:
   void visitCall(const Instruction &call) {
     const std::span<const Instruction> all = module.instructionsOf(*current);
     const bool launches = call.op == Op::Launch;
-    const bool discarded = &call != &all.back() && (&call)[1].op == Op::Discard;
+    const bool discarded = isDiscarded(all, &call - all.data());
     const auto flags = (discarded ? 0 : Mention::ResultUsed) |
                        (module.types[call.number].isStatus() ? Mention::GivesStatus : 0);
     add(mention(launches ? Mention::Launch : Mention::Call, call.id, flags), types[call.number],
@@ -105,14 +105,12 @@ private:
     if (instruction.op == Op::Call || instruction.op == Op::Launch)
       return visitCall(instruction);
     add(instruction.number, pair(instruction.a, instruction.b), instruction.c);
-    mentionHolder(instruction);
     switch (instruction.op) {
     case Op::Variable:
+      mentionHolder(instruction);
       return add(variableHash(instruction.id));
-    case Op::Field: {
-      const Field &field = module.fields[instruction.id];
-      return add(texts[field.name], texts[field.record]);
-    }
+    case Op::Field:
+      return add(instruction.id != 0 ? mention(Mention::Member, instruction.id) + 1 : 0);
     case Op::Function:
       return add(mention(Mention::Address, instruction.id));
     case Op::Clone:

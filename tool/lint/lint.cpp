@@ -60,8 +60,7 @@ void account(Report &report, const project::Project &project,
 
 llvm::Expected<analysis::Outcome> analyzeTogether(const Job &job,
                                                   std::span<frontend::Result> results) {
-  return remembered(job.parsing.cache, job.parsing.limits, results, job.settings.allocators,
-                    job.dump == "summaries");
+  return remembered(job.parsing, results, job.settings.allocators, job.dump == "summaries");
 }
 
 /// Where the whole program is too much for the analysis, takes each file by itself, and marks what

@@ -1,5 +1,6 @@
 #include "tool/lint/remembered.h"
 
+#include "tool/analysis/records.h"
 #include "tool/cache/bytes.h"
 #include "tool/ir/pack.h"
 
@@ -48,11 +49,6 @@ auto membersOf(analysis::Outcome &outcome) {
   return std::tie(findings, functions, recalled, overBudget, summaries);
 }
 
-auto membersOf(Allocator &allocator) {
-  auto &[function, space, out, size, deallocator, freed] = allocator;
-  return std::tie(function, space, out, size, deallocator, freed);
-}
-
 template <class First, class Second> auto membersOf(std::pair<First, Second> &pair) {
   return std::tie(pair.first, pair.second);
 }
@@ -62,8 +58,6 @@ template <class Value> void write(cache::Writer &writer, Value &value) {
     writer.text(value);
   } else if constexpr (std::is_scalar_v<Value>) {
     writer.number(static_cast<std::uint64_t>(value));
-  } else if constexpr (requires { value.has_value(); }) {
-    writer.number(value.has_value()).number(value.value_or(0));
   } else if constexpr (std::ranges::range<Value>) {
     writer.number(value.size());
     for (auto &item : value)
@@ -96,24 +90,28 @@ std::optional<analysis::Outcome> decodeOutcome(llvm::StringRef bytes) {
   return reader.finished() ? std::optional(std::move(outcome)) : std::nullopt;
 }
 
-llvm::Expected<analysis::Outcome> remembered(const cache::Store &store, frontend::Limits limits,
+llvm::Expected<analysis::Outcome> remembered(const frontend::Options &parsing,
                                              std::span<frontend::Result> results,
                                              std::span<const Allocator> allocators,
                                              bool dumpSummaries) {
+  const cache::Store &store = parsing.cache;
+  // What is being typed will not come again.
+  const bool keepsOutcome = !dumpSummaries && !parsing.editing;
   cache::Writer key;
   key.text(kAnalysisHash);
   for (const frontend::Result &result : results)
     for (const ir::Module &module : result.modules)
       key.text(ir::digestOf(module));
-  for (Allocator allocator : allocators)
-    write(key, allocator);
+  for (const Allocator &allocator : allocators)
+    key.number(analysis::hashOf(allocator));
 
-  if (const std::optional<cache::Blob> entry = dumpSummaries ? std::nullopt : store.get(key.bytes))
+  if (const std::optional<cache::Blob> entry = keepsOutcome ? store.get(key.bytes) : std::nullopt)
     if (std::optional<analysis::Outcome> outcome = decodeOutcome(entry->bytes)) {
       outcome->recalled = outcome->functions;
       return std::move(*outcome);
     }
 
+  frontend::Limits limits = parsing.limits;
   limits.time *= std::max<size_t>(results.size(), 1);
   frontend::Outcome worker;
   frontend::runWorkers(
@@ -133,9 +131,8 @@ llvm::Expected<analysis::Outcome> remembered(const cache::Store &store, frontend
   std::optional<analysis::Outcome> outcome = decodeOutcome(bytes);
   if (!outcome)
     return llvm::createStringError(worker.failure);
-  if (!dumpSummaries)
-    store.put(key.bytes, bytes);
-  store.prune();
+  if (keepsOutcome && store.put(key.bytes, bytes))
+    store.prune();
   return std::move(*outcome);
 }
 

@@ -7,9 +7,10 @@
 
 namespace cuvet::lint {
 
-/// What the analysis gives for the modules of `results`, from `store` if it is there. It runs in a
-/// worker, with `limits` and the time of all those files, and the error says how that failed.
-llvm::Expected<analysis::Outcome> remembered(const cache::Store &store, frontend::Limits limits,
+/// What the analysis gives for the modules of `results`, from the cache if it is there. It runs in
+/// a worker, with the limits of parsing and the time of all those files, and the error says how
+/// that failed.
+llvm::Expected<analysis::Outcome> remembered(const frontend::Options &parsing,
                                              std::span<frontend::Result> results,
                                              std::span<const Allocator> allocators,
                                              bool dumpSummaries);

@@ -63,6 +63,7 @@ private:
     lint::Job job{.settings = std::get<Settings>(std::move(settings))};
     job.parsing.buffers = snapshot.buffers();
     job.parsing.cache = workspace.parsing.cache;
+    job.parsing.editing = true;
     if (!job.settings.baseline.empty())
       if (llvm::Error error = lint::Baseline::read(job.settings.baseline).moveInto(job.baseline))
         return error;

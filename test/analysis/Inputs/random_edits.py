@@ -48,8 +48,10 @@ def main():
             check(parsed, "--shard", "1/1")
             shutil.rmtree(fresh, ignore_errors=True)
             shutil.copytree(parsed, fresh, copy_function=lambda old, new: Path(new).hardlink_to(old))
-            expected, got = (check(c, "--no-fold", "--dump", "summaries") for c in (fresh, kept))
-            if got != expected or b"summary of" not in got:
+            # A dump reads every summary back, which an ordinary run does not.
+            dump = ["--dump", "summaries"] if turn % 2 else []
+            expected, got = (check(cache, "--no-fold", *dump) for cache in (fresh, kept))
+            if got != expected or b"analysed whole" not in got:
                 Path("expected.txt").write_bytes(expected)
                 Path("got.txt").write_bytes(got)
                 sys.exit(f"edit {turn}, of {file}: expected.txt and got.txt differ")
