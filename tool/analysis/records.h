@@ -25,7 +25,7 @@ public:
   bool recall(RoutineId id);
   void add(RoutineId id, Record record, std::unique_ptr<Summary> summary);
 
-  /// And not from a function just like it in this one.
+  /// Whether its record is, and not from a function just like it in this run.
   bool isFromEarlierRun(RoutineId id) const { return !made.contains(entries[id].key); }
 
   /// These are null until the function has been analysed or recalled.

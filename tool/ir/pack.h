@@ -1,7 +1,7 @@
 // A module's byte form, in two parts that are compressed separately.
 //
 // The head is all that linking needs: every function with its parameters and mentions, the types,
-// the fields and the globals. The bodies are twenty times as large, and are left packed until a
+// the fields and the globals. The bodies are far larger, and are left packed until a
 // function has to be analysed. Ids are the same with and without them.
 #pragma once
 
