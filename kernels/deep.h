@@ -16,7 +16,7 @@ inline void aim(long written, long read) {
   CHECK(cudaDeviceSynchronize());
 }
 
-/// The context must have survived.
+/// Fails where the last kernel has faulted.
 inline int finish() {
   int value = 0;
   CHECK(cudaMemcpyFromSymbol(&value, result, sizeof value));

@@ -1,7 +1,8 @@
-// Writes and reads just past a buffer, just before it, in its neighbour, and in no memory at all.
+// Writes and reads just past a buffer, just before it, and in no memory at all.
 #include "../deep.h"
 
 int main() {
+  zeroed();
   int *cells = zeroed();
   aim(kLength, 0);
   inGlobal<<<1, kLength>>>(cells); // run: kernel-out-of-bounds: writes past the end
@@ -11,10 +12,6 @@ int main() {
   inGlobal<<<1, kLength>>>(cells); // run: kernel-out-of-bounds: writes 4 bytes before the start
   aim(0, -1);
   inGlobal<<<1, kLength>>>(cells); // run: kernel-out-of-bounds: reads 4 bytes before the start
-  aim(zeroed() - cells, 0);
-  inGlobal<<<1, kLength>>>(cells); // run: kernel-out-of-bounds: writes
-  aim(0, zeroed() - cells);
-  inGlobal<<<1, kLength>>>(cells); // run: kernel-out-of-bounds: reads
   aim(1L << 36, 0);
   inGlobal<<<1, kLength>>>(cells); // run: kernel-out-of-bounds: writes past the end
   finish();

@@ -1,4 +1,4 @@
-// An int is stored at an odd offset, and then through an odd pointer.
+// An int is stored at an odd offset.
 #include "../deep.h"
 
 __global__ void atByte(char *bytes) {
@@ -10,7 +10,5 @@ int main() {
   char *bytes = reinterpret_cast<char *>(zeroed());
   aim(3, 0);
   atByte<<<1, 2>>>(bytes); // run: misaligned-access
-  aim(0, 0);
-  writeAt<<<1, 2>>>(reinterpret_cast<int *>(bytes + 1)); // run: misaligned-access
   finish();
 }

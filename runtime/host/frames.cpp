@@ -23,11 +23,6 @@ bool containsAny(std::string_view text, Words parts) {
 
 std::string_view fileName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-bool isCuda(std::string_view module) {
-  return startsWithAny(fileName(module),
-                       {"libcuvet.", "libcuda.", "libcudart.", "libcudart-", "libcupti"});
-}
-
 bool isInterpreter(std::string_view module) {
   return startsWithAny(fileName(module), {"python", "libpython"});
 }
@@ -92,6 +87,11 @@ bool wrapsStub(const Frame &frame, const Frame &stub) {
 }
 
 } // namespace
+
+bool isCuda(std::string_view module) {
+  return startsWithAny(fileName(module),
+                       {"libcuvet.", "libcuda.", "libcudart.", "libcudart-", "libcupti"});
+}
 
 std::vector<Frame> trimStack(std::vector<Frame> frames, const std::vector<Frame> &python) {
   // CUDA's frames come first, though some in between may have no name.

@@ -9,6 +9,9 @@
 
 namespace cuvet::runtime {
 
+/// Whether a loaded file is the driver, cudart, CUPTI or cuvet itself.
+bool isCuda(std::string_view module);
+
 /// Drops the frames inside cuvet, CUDA and nvcc's launch stubs, and those below `main`. Python's
 /// frames, if any are given, take the place of the interpreter's.
 std::vector<Frame> trimStack(std::vector<Frame> frames, const std::vector<Frame> &python = {});

@@ -22,7 +22,11 @@ std::optional<LoadedFile> loadedFileAt(uint64_t address) {
         for (const ElfW(Phdr) &segment : std::span(info->dlpi_phdr, info->dlpi_phnum))
           if (segment.p_type == PT_LOAD &&
               wanted.address - info->dlpi_addr - segment.p_vaddr < segment.p_memsz)
-            wanted.file = {info->dlpi_name, info->dlpi_addr, (segment.p_flags & PF_W) != 0};
+            wanted.file = {info->dlpi_name,
+                           info->dlpi_addr,
+                           (segment.p_flags & PF_W) != 0,
+                           {info->dlpi_addr + segment.p_vaddr,
+                            info->dlpi_addr + segment.p_vaddr + segment.p_memsz}};
         return wanted.file ? 1 : 0;
       },
       &search);
@@ -42,6 +46,7 @@ MemoryMap::MemoryMap() {
     fields >> std::hex >> mapping.begin >> dash >> mapping.end >> permissions >> skipped >>
         skipped >> skipped >> mapping.name;
     mapping.readable = permissions.starts_with('r');
+    mapping.writable = permissions.starts_with("rw");
     mappings.push_back(std::move(mapping));
   }
 }

@@ -15,12 +15,15 @@ template <class Target> Target *at(uint64_t address) {
   return reinterpret_cast<Target *>(address); // NOLINT(performance-no-int-to-ptr)
 }
 
+constexpr uint64_t kPageBytes = 4096;
+
 inline uint64_t addressOf(const void *pointer) { return reinterpret_cast<uint64_t>(pointer); }
 
 struct LoadedFile {
   std::string path;
-  uint64_t bias = 0;     ///< What the loader added to the file's addresses.
-  bool writable = false; ///< Of the segment that was asked about.
+  uint64_t bias = 0;                     ///< What the loader added to the file's addresses.
+  bool writable = false;                 ///< Of the segment that was asked about.
+  std::pair<uint64_t, uint64_t> segment; ///< Where that begins and ends.
 };
 
 std::optional<LoadedFile> loadedFileAt(uint64_t address);
@@ -29,6 +32,7 @@ struct Mapping {
   uint64_t begin = 0;
   uint64_t end = 0;
   bool readable = false;
+  bool writable = false;
   std::string name;
 };
 
@@ -37,6 +41,7 @@ class MemoryMap {
 public:
   MemoryMap();
 
+  const std::vector<Mapping> &all() const { return mappings; }
   const Mapping *find(uint64_t address) const;
   /// How many bytes the host can read from here on, across neighbouring mappings.
   uint64_t readableFrom(uint64_t address) const;

@@ -1,5 +1,6 @@
 #include "runtime/host/segfault.h"
 
+#include "runtime/host/stepper.h"
 #include "runtime/host/unwinder.h"
 
 #include <algorithm>
@@ -27,7 +28,7 @@ struct Job {
   Stack stack;
   ucontext_t work;
   ucontext_t handler;
-  bool retry;
+  Resume resume;
 };
 constinit thread_local Job *job = nullptr;
 
@@ -42,22 +43,22 @@ Stack stackFrom(uint64_t instruction) {
   return stack;
 }
 
-bool explainOnLargeStack(const Segfault &segfault, uint64_t instruction) {
+Resume explainOnLargeStack(const Segfault &segfault, uint64_t instruction) {
   void *memory = mmap(nullptr, kLargeStackBytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED)
-    return false;
+    return Resume::No;
   job = static_cast<Job *>(memory);
   job->segfault = segfault;
   job->stack = stackFrom(instruction);
   getcontext(&job->work);
   job->work.uc_stack = {.ss_sp = job + 1, .ss_size = kLargeStackBytes - sizeof(Job)};
   job->work.uc_link = &job->handler;
-  makecontext(&job->work, [] { job->retry = explainer(job->segfault, job->stack); }, 0);
+  makecontext(&job->work, [] { job->resume = explainer(job->segfault, job->stack); }, 0);
   swapcontext(&job->handler, &job->work);
-  const bool retry = std::exchange(job, nullptr)->retry;
+  const Resume resume = std::exchange(job, nullptr)->resume;
   munmap(memory, kLargeStackBytes);
-  return retry;
+  return resume;
 }
 
 void handle(int signal, siginfo_t *info, void *context) {
@@ -66,10 +67,13 @@ void handle(int signal, siginfo_t *info, void *context) {
   const Segfault segfault{reinterpret_cast<uint64_t>(info->si_addr),
                           (registers[REG_ERR] & kWriteFault) != 0};
   const bool sent = info->si_code <= 0;
-  const bool retry =
-      !sent && !job && filter(segfault) && explainOnLargeStack(segfault, registers[REG_RIP]);
+  const Resume resume = !sent && !job && filter(segfault)
+                            ? explainOnLargeStack(segfault, registers[REG_RIP])
+                            : Resume::No;
+  if (resume == Resume::Stepping)
+    startStepping(*static_cast<ucontext_t *>(context));
   errno = error;
-  if (retry)
+  if (resume != Resume::No)
     return;
 
   const struct sigaction next = previous;

@@ -15,9 +15,14 @@ struct Segfault {
 
 /// Runs on the signal's stack, which may be small.
 using SegfaultFilter = bool (*)(const Segfault &segfault);
-/// Runs on a large stack, and is given that of the faulting instruction. Says whether the
-/// fault was the runtime's own doing, and the instruction should be tried again.
-using SegfaultExplainer = bool (*)(const Segfault &segfault, const Stack &stack);
+/// Whether the fault was the runtime's own doing, and so how its instruction is tried again.
+enum class Resume : uint8_t {
+  No,
+  Again,
+  Stepping, ///< To learn whether it is a poll, as stepper.h describes.
+};
+/// Runs on a large stack, and is given that of the faulting instruction.
+using SegfaultExplainer = Resume (*)(const Segfault &segfault, const Stack &stack);
 
 /// Only the first call has any effect.
 void watchSegfaults(SegfaultFilter filter, SegfaultExplainer explainer);

@@ -1,5 +1,6 @@
 #include "runtime/host/unwinder.h"
 
+#include "runtime/host/own_heap.h"
 #include "runtime/host/process.h"
 
 #include <atomic>
@@ -37,6 +38,8 @@ Backtrace unwinder() {
 bool canUnwind() { return unwinder() != nullptr; }
 
 Stack captureStack() {
+  // libunwind blocks all signals while it works.
+  const OwnHeapScope own;
   Stack stack;
   if (const Backtrace backtrace = unwinder())
     stack.depth = std::max(backtrace(stack.frames.data(), Stack::kMaxFrames), 0);

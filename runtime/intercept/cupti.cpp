@@ -2,10 +2,13 @@
 
 #include "checks/rules.h"
 #include "checks/wording.h"
+#include "runtime/host/signal_masks.h"
 #include "runtime/observe/driver.h"
+#include "runtime/observe/refusals.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
 
+#include <algorithm>
 #include <cupti_activity.h>
 #include <cupti_callbacks.h>
 #include <cupti_runtime_cbid.h>
@@ -21,6 +24,10 @@ constexpr std::string_view kUnchecked =
 /// Callbacks need none of them, and each takes over a millisecond to make. A profiler that takes
 /// CUPTI over gets them when it first needs them.
 constexpr size_t kUsualBuffers = 3;
+
+constexpr std::array<CUpti_CallbackId, 2> kStatusReads{
+    CUPTI_RUNTIME_TRACE_CBID_cudaGetLastError_v3020,
+    CUPTI_RUNTIME_TRACE_CBID_cudaPeekAtLastError_v3020};
 
 enum class Stage : uint8_t { Unused, Attaching, Subscribed, Released };
 
@@ -73,7 +80,11 @@ void onReturn(const Arguments &arguments, int error) {
 
 // No call with a row has two 32-bit parameters in a row, so CUPTI's struct has a word for each.
 void onCallback(void *, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data) {
-  if (domain != CUPTI_CB_DOMAIN_RUNTIME_API || id >= rows.size() || !rows[id])
+  if (domain != CUPTI_CB_DOMAIN_RUNTIME_API || id >= rows.size())
+    return;
+  if (std::ranges::count(kStatusReads, id) != 0)
+    return shielded(noteStatusRead);
+  if (!rows[id])
     return;
   const auto &callback = *static_cast<const CUpti_CallbackData *>(data);
   RuntimeCall &call = runtimeCall();
@@ -115,6 +126,7 @@ void attachCupti() {
     session().reporter.gap(cat(library ? "CUPTI is in use" : "CUPTI was not found", kUnchecked));
     return;
   }
+  noteDriverCode(addressOf(realDlsym()(library, "cuptiSubscribe")));
   changeBuffers(kUsualBuffers, 0);
   const auto nameOf = CUPTI(cuptiGetCallbackName);
   const auto enable = CUPTI(cuptiEnableCallback);
@@ -128,6 +140,13 @@ void attachCupti() {
   if (Stage expected = Stage::Attaching;
       !stage.compare_exchange_strong(expected, Stage::Subscribed))
     unsubscribe();
+}
+
+bool watchStatusReads() {
+  return stage == Stage::Subscribed && std::ranges::all_of(kStatusReads, [](CUpti_CallbackId id) {
+           return CUPTI(cuptiEnableCallback)(1, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API, id) ==
+                  CUPTI_SUCCESS;
+         });
 }
 
 void releaseCupti() {

@@ -11,6 +11,8 @@ namespace cuvet::runtime {
 
 void attachCupti();
 void releaseCupti();
+/// Follows cudaGetLastError and cudaPeekAtLastError from now on. Says whether it can.
+bool watchStatusReads();
 
 /// Whether a program that looks this function up means to use CUPTI itself.
 bool isCuptiClaim(std::string_view symbol);

@@ -1,9 +1,11 @@
 #include "runtime/intercept/hooks.h"
 
 #include "checks/rules.h"
+#include "runtime/host/signal_masks.h"
 #include "runtime/intercept/cupti.h"
 #include "runtime/intercept/unknown.h"
 #include "runtime/observe/conflicts.h"
+#include "runtime/observe/contexts.h"
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/graphs.h"
@@ -14,9 +16,11 @@
 #include "runtime/observe/memory.h"
 #include "runtime/observe/modules.h"
 #include "runtime/observe/ordering.h"
+#include "runtime/observe/refusals.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
 #include "runtime/observe/waits.h"
+#include "runtime/observe/watches.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -28,6 +32,8 @@ namespace {
 Status onInit(Call &call);
 Status onGetProcAddress(Call &call);
 Status onTable(Call &call);
+/// Hooked only so that what the runtime holds gives way to it.
+Status onNeedsMemory(Call &call) { return call.forward(); }
 
 struct Hook {
   std::string_view symbol;
@@ -66,7 +72,7 @@ void explainStatus(Call &call, Status status) {
                         status == CUDA_ERROR_INVALID_CONTEXT && currentContextHandle() == 0,
                     .shutDown = status == CUDA_ERROR_DEINITIALIZED};
   if (const Verdict verdict = judge(entry); verdict && !call.isLibrary())
-    call.report(verdict);
+    entry.noContext ? reportRefusal(call, verdict, addressOf(api)) : call.report(verdict);
 }
 
 Status dispatch(const Binding &binding, const Words &words, double fraction) {
@@ -82,8 +88,13 @@ Status dispatch(const Binding &binding, const Words &words, double fraction) {
     status = binding.hook->handler(call);
     readMailboxes();
     settleSuspicions();
-    if (*status != CUDA_SUCCESS)
-      explainStatus(call, *status);
+    reportHostAccesses();
+    if (*status == CUDA_SUCCESS)
+      return noteRetry(addressOf(call.target.api));
+    explainStatus(call, *status);
+    // With no way to see whether the program reads the status, it may well do.
+    if (awaitsStatusRead() && !call.target.byName && !watchStatusReads())
+      noteStatusRead();
   });
   errno = error;
   if (!status)
@@ -133,6 +144,7 @@ Status onInit(Call &call) {
   Count &attached = session().reporter.tally().attached;
   wrapLinked(attached != 0);
   attached.set(1);
+  noteDriverCode(addressOf(reinterpret_cast<void *>(call.target.function)));
   if (!call.target.byName)
     attachCupti();
   return status;

@@ -3,10 +3,13 @@
 
 #include "runtime/host/heap.h"
 #include "runtime/host/loader.h"
+#include "runtime/host/own_heap.h"
 #include "runtime/host/process.h"
 #include "runtime/host/segfault.h"
+#include "runtime/host/signal_masks.h"
 #include "runtime/observe/host_access.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/watches.h"
 
 #include <csignal>
 #include <dlfcn.h>
@@ -21,6 +24,16 @@ constinit Next<void *(void *, size_t) noexcept> nextRealloc{"realloc"};
 constinit Next<void(void *) noexcept> nextFree{"free"};
 constinit Next<int(int, const struct sigaction *, struct sigaction *)> nextSigaction{"sigaction"};
 constinit Next<sighandler_t(int, sighandler_t)> nextSignal{"signal"};
+using SetMask = int(int, const sigset_t *, sigset_t *);
+constinit Next<SetMask> nextThreadMask{"pthread_sigmask"};
+constinit Next<SetMask> nextProcessMask{"sigprocmask"};
+
+bool inOneFile(const void *left, const void *right) {
+  Dl_info ofLeft{};
+  Dl_info ofRight{};
+  return dladdr(left, &ofLeft) != 0 && dladdr(right, &ofRight) != 0 &&
+         ofLeft.dli_fbase == ofRight.dli_fbase;
+}
 
 // Early, so that no later lookup clears an error that the program has yet to read with dlerror.
 [[gnu::constructor]] void prepare() {
@@ -30,40 +43,77 @@ constinit Next<sighandler_t(int, sighandler_t)> nextSignal{"signal"};
   nextFree.get();
   nextSigaction.get();
   nextSignal.get();
+  nextThreadMask.get();
+  nextProcessMask.get();
+  marksOwnBlocks = inOneFile(reinterpret_cast<void *>(nextMalloc.get()),
+                             realDlsym()(RTLD_DEFAULT, "malloc_usable_size"));
 }
 
-template <class Function, class... Parameters>
-void *allocate(Next<Function> &next, size_t bytes, Parameters... arguments) {
-  Function *function = next.get();
-  if (!function)
-    return nullptr;
-  if (!tracksHeap.load(std::memory_order_relaxed)) [[likely]]
-    return function(arguments...);
-  void *block = function(arguments...);
-  addHeapBlock(addressOf(block), bytes);
+/// `call` allocates the number of bytes that it is given.
+template <class Call> void *allocate(size_t bytes, Call call) {
+  const size_t trailer = ownTrailerBytes(bytes);
+  if (trailer == 0 && !tracksHeap.load(std::memory_order_relaxed)) [[likely]]
+    return call(bytes);
+  void *block = call(bytes + trailer);
+  if (trailer != 0)
+    markOwnBlock(block);
+  else
+    addHeapBlock(addressOf(block), bytes);
   return block;
+}
+
+void forget(void *block, bool freed) {
+  if (tracksHeap.load(std::memory_order_relaxed))
+    dropHeapBlock(addressOf(block));
+  if (anyOwnBlocks.load(std::memory_order_relaxed))
+    unmarkOwnBlock(block, freed);
+}
+
+void beforeSettingMask(int how, const sigset_t *signals, void *caller) {
+  if (signals && how != SIG_UNBLOCK && tracksHeap.load(std::memory_order_relaxed) &&
+      noteBlocked(*signals, addressOf(caller)) && anyWatches())
+    shielded([] { openPages(0, UINT64_MAX); });
 }
 
 } // namespace
 
-EXPORT void *malloc(size_t bytes) noexcept { return allocate(nextMalloc, bytes, bytes); }
+EXPORT void *malloc(size_t bytes) noexcept {
+  auto *function = nextMalloc.get();
+  return function ? allocate(bytes, function) : nullptr;
+}
 
-EXPORT void *calloc(size_t count, size_t bytes) noexcept {
-  return allocate(nextCalloc, count * bytes, count, bytes);
+EXPORT void *calloc(size_t count, size_t each) noexcept {
+  auto *function = nextCalloc.get();
+  if (size_t bytes = 0; function && !__builtin_mul_overflow(count, each, &bytes))
+    return allocate(bytes, [&](size_t total) { return function(1, total); });
+  return function ? function(count, each) : nullptr;
 }
 
 EXPORT void *realloc(void *block, size_t bytes) noexcept {
-  dropHeapBlock(addressOf(block));
-  return allocate(nextRealloc, bytes, block, bytes);
+  auto *function = nextRealloc.get();
+  if (!function)
+    return nullptr;
+  forget(block, bytes == 0);
+  return bytes == 0 ? function(block, 0)
+                    : allocate(bytes, [&](size_t total) { return function(block, total); });
 }
 
 EXPORT void free(void *block) noexcept {
   if (mayBeWatched(addressOf(block)))
     shielded([&] { checkHostFree(addressOf(block)); });
-  if (tracksHeap.load(std::memory_order_relaxed))
-    dropHeapBlock(addressOf(block));
+  forget(block, true);
   if (auto *function = nextFree.get())
     function(block);
+}
+
+EXPORT int pthread_sigmask(int how, const sigset_t *signals, sigset_t *old) noexcept {
+  beforeSettingMask(how, signals, __builtin_return_address(0));
+  return nextThreadMask.get()(how, signals, old);
+}
+
+EXPORT int sigprocmask(int how, const sigset_t *signals, sigset_t *old) noexcept {
+  beforeSettingMask(how, signals, __builtin_return_address(0));
+  return nextProcessMask.get()(how, signals, old);
 }
 
 EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *old) noexcept {

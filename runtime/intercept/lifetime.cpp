@@ -1,16 +1,17 @@
 // What the runtime does when its process starts, forks and exits. It starts no CUDA at any of them.
 
-#include "checks/rules.h"
 #include "checks/wording.h"
-#include "runtime/host/frames.h"
+#include "runtime/host/environment.h"
 #include "runtime/host/heap.h"
+#include "runtime/host/signal_masks.h"
+#include "runtime/observe/leaks.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
-#include "runtime/state/leaks.h"
 
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <cxxabi.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -22,22 +23,9 @@ constexpr const char *kRootVariable = "CUVET_ROOT_PROCESS";
 
 pid_t rootProcess = 0;
 
-void reportLeaks(Session &session) {
-  for (const bool handles : {false, true}) {
-    std::vector<LeakGroup> groups;
-    {
-      const LockedState state;
-      groups = findLeaks(handles ? state->handles : state->memory, session.options.allLeaks);
-    }
-    for (const LeakGroup &group : groups) {
-      Leak leak{.pointer = group.first.factsAt(group.first.base), .count = group.count};
-      if (!handles)
-        leak.bytes = group.bytes;
-      if (const Verdict verdict = judge(leak);
-          verdict && !calledByLibrary(stackAt(group.first.origin)))
-        session.reporter.report(*verdict, group.first.origin, kNoSite);
-    }
-  }
+void onExitBegun(void *) {
+  if (existingSession())
+    shielded([] { findReferenced(/*onDevice=*/true); });
 }
 
 void finish(int status, void *) {
@@ -47,11 +35,10 @@ void finish(int status, void *) {
     if (!existingSession() && getpid() != rootProcess)
       return;
     Session &current = session();
+    reportUnrecorded();
     // A program that gave up has had no chance to release anything.
-    if (status == 0 && !current.reporter.hasErrors()) {
-      checkUnrecorded(std::nullopt);
-      reportLeaks(current);
-    }
+    if (status == 0 && !current.reporter.hasErrors())
+      reportLeaks();
     code = current.reporter.finish(status);
   });
   if (code != status) {
@@ -64,10 +51,15 @@ void finish(int status, void *) {
   pthread_atfork(nullptr, nullptr, abandonSession);
   // Registered before the C library registers the loader's own, so it runs after every destructor.
   on_exit(finish, nullptr);
+  // The main thread's own destructors are the first thing that `exit` runs.
+  abi::__cxa_thread_atexit(onExitBegun, nullptr, &rootProcess);
+  adoptEnvironment();
+  if (sigset_t inherited; pthread_sigmask(SIG_BLOCK, nullptr, &inherited) == 0)
+    noteBlocked(inherited, 0);
   // Most processes never use CUDA, and are spared reading the options.
-  const char *options = std::getenv(kOptionsVariable);
+  const char *options = ownVariable(kOptionsVariable);
   tracksHeap = options && std::strstr(options, "--deep");
-  if (std::getenv(kJournalVariable))
+  if (ownVariable(kJournalVariable))
     return;
   shielded([] {
     readOptions();

@@ -43,8 +43,14 @@ struct Tally {
   Count kernelsWithoutPtx; ///< Of those.
   Count compileMicroseconds;
   Count suppressed;
-  Count skipped;                                 ///< Calls that the runtime failed to check.
-  std::array<Count, kMaxFindings> occurrences{}; ///< Of each finding, in the order written.
+  Count skipped;         ///< Calls that the runtime failed to check.
+  Count unwatchedRanges; ///< Of host memory in flight, where --deep could not judge the host's use.
+
+  /// In the order that the findings were written.
+  using ByFinding = std::array<Count, kMaxFindings>;
+  ByFinding occurrences{};
+  ByFinding statusesRead{}; ///< Of those, the refusals whose status the program has read.
+  ByFinding retries{};      ///< Of those, the ones that it has then tried again with success.
 };
 
 /// All that one process has to tell.
@@ -72,8 +78,9 @@ private:
 /// Passes over a last line that its process died writing.
 std::vector<Record> readJournals(const std::filesystem::path &folder);
 
-/// One report for all the processes, with each site once.
-Report merge(std::span<const Record> records);
+/// One report for all the processes, with each site once. A refusal that was tried again with
+/// success becomes a note, and so does one whose status was read if the program `succeeded`.
+Report merge(std::span<const Record> records, bool succeeded);
 
 /// Whether any of the processes reached a working driver.
 bool anyAttached(std::span<const Record> records);

@@ -21,7 +21,7 @@ std::string siteOf(const Finding &finding) {
   return key;
 }
 
-std::vector<Finding> mergeFindings(std::span<const Record> records, bool tagged) {
+void mergeFindings(std::span<const Record> records, bool succeeded, bool tagged, Report &report) {
   std::map<std::string, std::pair<Finding, std::set<std::string>>> sites;
   for (const Record &record : records)
     for (size_t index = 0; index < std::min(record.findings.size(), Tally::kMaxFindings); ++index) {
@@ -31,20 +31,27 @@ std::vector<Finding> mergeFindings(std::span<const Record> records, bool tagged)
         finding = record.findings[index];
         finding.count = 0;
       }
-      finding.count += record.tally.occurrences[index];
+      const Tally &tally = record.tally;
+      finding.count +=
+          tally.occurrences[index] - (succeeded ? tally.statusesRead : tally.retries)[index];
       processes.insert(record.process);
     }
 
-  std::vector<Finding> findings;
   for (auto &[key, site] : sites) {
     auto &[finding, processes] = site;
+    if (const Location &place = finding.location; finding.count == 0) {
+      report.gaps.push_back(
+          {.cause = cat("the program handled a refusal",
+                        place.line == 0 ? "" : cat(" at ", place.file, ":", place.line), ": ",
+                        finding.message)});
+      continue;
+    }
     for (const std::string &process : processes)
       if (tagged)
         finding.notes.push_back({.message = cat("in ", process)});
-    findings.push_back(std::move(finding));
+    report.findings.push_back(std::move(finding));
   }
-  sortFindings(findings);
-  return findings;
+  sortFindings(report.findings);
 }
 
 std::string counted(uint64_t count, std::string_view one, std::string_view several) {
@@ -66,6 +73,9 @@ std::string coverageOf(const Tally &total) {
     text +=
         cat("; ", counted(total.instrumentedKernels, "kernel", "kernels"), " instrumented in ",
             total.compileMicroseconds / 1000, " ms, ", uint64_t{total.unchangedKernels}, " not");
+  if (total.unwatchedRanges != 0)
+    text += cat("; the host's use of ", counted(total.unwatchedRanges, "range", "ranges"),
+                " in flight could not be judged");
   if (total.skipped != 0)
     text += cat("; ", counted(total.skipped, "call", "calls"), " could not be checked");
   if (total.suppressed != 0)
@@ -83,6 +93,7 @@ constexpr std::pair<const char *, Count Tally::*> kCounts[] = {
     {"unchangedKernels", &Tally::unchangedKernels},
     {"kernelsWithoutPtx", &Tally::kernelsWithoutPtx},
     {"compileMicroseconds", &Tally::compileMicroseconds},
+    {"unwatchedRanges", &Tally::unwatchedRanges},
     {"skipped", &Tally::skipped},
     {"suppressed", &Tally::suppressed}};
 
@@ -110,7 +121,7 @@ std::vector<Gap> mergeGaps(std::span<const Record> records) {
 
 } // namespace
 
-Report merge(std::span<const Record> records) {
+Report merge(std::span<const Record> records, bool succeeded) {
   Tally total;
   Report report{.gaps = mergeGaps(records)};
   for (const auto &[name, count] : kCounts) {
@@ -118,7 +129,7 @@ Report merge(std::span<const Record> records) {
       total.*count += record.tally.*count;
     report.counts.emplace_back(name, total.*count);
   }
-  report.findings = mergeFindings(records, total.attached > 1);
+  mergeFindings(records, succeeded, total.attached > 1, report);
   report.coverage = coverageOf(total);
   return report;
 }

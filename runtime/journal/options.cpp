@@ -42,17 +42,17 @@ std::string spell(const Options &options) {
   return text;
 }
 
-std::string parseOptions(const std::string &text, Options &options) {
+std::string parseOptions(const std::string &text, const char *settingsFile, Options &options) {
   CLI::App app;
   app.set_help_flag();
   addOptions(app, options);
   std::string format = "text";
-  std::string config = std::getenv(kJournalVariable) ? "" : findSettings(".");
+  std::string config = settingsFile ? settingsFile : findSettings(".");
   std::vector<std::string> onlyNames;
   std::vector<std::string> ignoredNames;
   app.add_option("--format", format);
   app.add_option("--output", options.output);
-  app.add_option("--config", config)->envname(kConfigVariable);
+  app.add_option("--config", config);
   app.add_option("--select", onlyNames)->delimiter(',');
   app.add_option("--ignore", ignoredNames)->delimiter(',');
   try {

@@ -3,6 +3,7 @@
 
 #include "checks/report.h"
 #include "checks/settings.h"
+#include "runtime/host/variables.h"
 
 #include <string>
 
@@ -11,13 +12,6 @@ class App;
 } // namespace CLI
 
 namespace cuvet::runtime {
-
-constexpr const char *kOptionsVariable = "CUVET_OPTIONS";
-/// Names the folder in which each process under `cuvet run` keeps its journal.
-constexpr const char *kJournalVariable = "CUVET_JOURNAL";
-
-/// Names cuvet.toml, which `cuvet run` has found. A path needs no quoting there.
-constexpr const char *kConfigVariable = "CUVET_CONFIG";
 
 struct Options {
   bool deep = false;
@@ -37,7 +31,8 @@ void addOptions(CLI::App &app, Options &options);
 /// What `parseOptions` reads back as these options, given their settings file.
 std::string spell(const Options &options);
 
-/// Reads the text of CUVET_OPTIONS. Also reads the settings. Gives the error, or an empty string.
-std::string parseOptions(const std::string &text, Options &options);
+/// Reads the text of CUVET_OPTIONS, and the settings, which are looked for if no `settingsFile` is
+/// given. Gives the error, or an empty string.
+std::string parseOptions(const std::string &text, const char *settingsFile, Options &options);
 
 } // namespace cuvet::runtime

@@ -2,75 +2,71 @@
 
 #include "runtime/observe/session.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cuvet::runtime {
 namespace {
 
-/// The numbers from which a kernel may work out where its data is.
-struct Numbers {
-  std::vector<uint32_t> arguments; ///< In 32 bits each, which a small one of 64 bits is too.
-  uint64_t threads = 0;            ///< Along x, in the whole grid.
-};
+constexpr uint64_t kLargestElement = 32;
 
-Numbers numbersOf(const LaunchRecord &launch) {
-  std::vector<uint32_t> arguments(launch.arguments.size() / sizeof(uint32_t));
-  std::memcpy(arguments.data(), launch.arguments.data(), std::span(arguments).size_bytes());
-  return {std::move(arguments), uint64_t{launch.shape.grid[0]} * launch.shape.block[0]};
+template <class Number> Number argumentAt(const LaunchRecord &launch, size_t offset) {
+  Number number = 0;
+  if (offset + sizeof number <= launch.arguments.size())
+    std::memcpy(&number, &launch.arguments[offset], sizeof number);
+  return number;
 }
 
-/// Whether an argument, as an index or an offset, leads from the start of this buffer to the start
-/// of another. The pointer may then be that one's, moved back for a kernel that counts from there.
-bool leadsToAnother(State &state, const Allocation &allocation, const Numbers &numbers,
-                    uint32_t element) {
-  for (const uint64_t number : numbers.arguments)
-    for (const uint64_t distance : {number, number * element})
-      if (const Allocation *other = distance >= allocation.bytes
-                                        ? state.memory.find(allocation.base + distance)
-                                        : nullptr;
-          other && other->life == Life::Live && other->base == allocation.base + distance)
-        return true;
-  return false;
+/// The offsets of the 32-bit words of the arguments, which a small number of 64 bits is too.
+std::vector<size_t> wordsOf(const LaunchRecord &launch, const ptx::Inputs *only = nullptr) {
+  std::vector<size_t> offsets;
+  for (size_t index = 0; index < launch.arguments.size() / ptx::Inputs::kWordBytes; ++index)
+    if (!only || (index < only->words.size() && only->words[index]))
+      offsets.push_back(index * ptx::Inputs::kWordBytes);
+  return offsets;
 }
 
-/// Whether a launch is told this many bytes, as such or as elements of a usual size. One number
-/// that equals `rows` is taken for the height.
-bool isTold(const Numbers &numbers, uint64_t bytes, uint64_t rows = 0) {
-  const auto matches = [&](uint64_t count) {
-    constexpr uint64_t kLargestElement = 32;
-    return count != 0 && bytes % count == 0 && bytes / count <= kLargestElement;
-  };
-  for (const uint32_t number : numbers.arguments) {
-    if (number == rows)
-      rows = 0;
-    else if (matches(number))
-      return true;
+/// Whether a number gives this many bytes, as such or as elements of up to this size.
+bool measures(uint64_t count, uint64_t bytes, uint64_t largest = kLargestElement) {
+  return count != 0 && bytes % count == 0 && bytes / count <= largest;
+}
+
+/// Whether the kernel takes padded rows for packed ones. One that steps by the pitch may use the
+/// padding of its own rows, and one that is given only the pitch or the whole size takes whole
+/// rows.
+bool ignoresPitch(const Allocation &allocation, const LaunchRecord &launch,
+                  const ptx::Footprint::Use &use) {
+  if (allocation.rowBytes == 0 || allocation.rowBytes >= allocation.pitch ||
+      allocation.bytes > UINT32_MAX || use.inputs.unknown)
+    return false;
+  bool usesWidth = false;
+  for (const size_t offset : wordsOf(launch, &use.inputs)) {
+    const auto number = argumentAt<uint32_t>(launch, offset);
+    const bool width = measures(number, allocation.rowBytes);
+    if (measures(number, allocation.pitch, width ? use.widest : kLargestElement))
+      return false;
+    usesWidth |= width && number != allocation.bytes / allocation.pitch;
   }
-  return matches(numbers.threads);
+  const auto isWhole = [&](uint64_t number) {
+    return measures(number, allocation.pitch) || measures(number, allocation.bytes);
+  };
+  const auto &[grid, block, sharedBytes] = launch.shape;
+  const uint64_t across = uint64_t{grid[0]} * block[0];
+  return usesWidth ||
+         (!isWhole(across) && std::ranges::none_of(wordsOf(launch), [&](size_t offset) {
+           return isWhole(argumentAt<uint32_t>(launch, offset));
+         }));
 }
 
-/// A kernel that knows of the padding, and not where it starts, is meant to take whole rows.
-bool hasPadding(const Allocation &allocation, const Numbers &numbers) {
-  return allocation.rowBytes != 0 && allocation.rowBytes < allocation.pitch &&
-         allocation.bytes <= UINT32_MAX &&
-         (isTold(numbers, allocation.rowBytes, allocation.bytes / allocation.pitch) ||
-          !(isTold(numbers, allocation.pitch) || isTold(numbers, allocation.bytes)));
-}
-
-Bounds boundsOf(State &state, Address pointer, const Numbers &numbers, uint32_t element) {
+Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch,
+                const ptx::Footprint::Use &use) {
   const Allocation *allocation = state.memory.find(pointer);
   if (!allocation || !allocation->factsAt(pointer).extent ||
       (allocation->life == Life::Freed && !allocation->quarantined))
     return {};
-  // Where buffers touch, the start of one is also the end of another, or a third less its length.
-  const bool touches = state.memory.find(allocation->base - 1) ||
-                       state.memory.find(allocation->base + allocation->bytes);
   return {.start = allocation->base,
           .bytes = allocation->quarantined ? 0 : allocation->bytes,
-          .doubtful = pointer != allocation->base || touches ||
-                      leadsToAnother(state, *allocation, numbers, element),
-          .onHost = allocation->space != Space::Device,
-          .pitch = hasPadding(*allocation, numbers) ? allocation->pitch : 0,
+          .pitch = ignoresPitch(*allocation, launch, use) ? allocation->pitch : 0,
           .rowBytes = allocation->rowBytes};
 }
 
@@ -78,23 +74,40 @@ Bounds boundsOf(State &state, Address pointer, const Numbers &numbers, uint32_t 
 
 ArgumentBounds findBounds(const LaunchRecord &launch, const ptx::Footprint &footprint) {
   ArgumentBounds found;
-  const Numbers numbers = numbersOf(launch);
   const LockedState state;
   for (const auto &[offset, use] : footprint.arguments) {
-    Address pointer = 0;
-    if (offset + sizeof pointer <= launch.arguments.size())
-      std::memcpy(&pointer, &launch.arguments[offset], sizeof pointer);
-    Bounds &bounds = found[offset] = boundsOf(*state, pointer, numbers, use.widest);
+    const auto pointer = argumentAt<Address>(launch, offset);
+    Bounds &bounds = found[offset] = boundsOf(*state, pointer, launch, use);
     bounds.widest = use.widest;
     bounds.misaligned = pointer % use.widest != 0;
   }
   return found;
 }
 
+bool mayBeMoved(State &state, const LaunchRecord &launch, Address pointer,
+                const ptx::Inputs &inputs, const Allocation &target, uint32_t width) {
+  // A pointer into the middle of a buffer may be another's, less the index that a kernel starts at.
+  const Allocation *own = state.memory.find(pointer);
+  if (inputs.unknown || !own || own->base != pointer || pointer == target.base + target.bytes)
+    return true;
+  const auto leadsAway = [&](int64_t number) {
+    return std::ranges::any_of(std::array{1U, 2U, 4U, 8U, 16U, width}, [&](uint64_t element) {
+      const Allocation *other =
+          state.memory.find(pointer + static_cast<uint64_t>(number) * element);
+      return other && other != own && other->life == Life::Live;
+    });
+  };
+  return std::ranges::any_of(wordsOf(launch, &inputs), [&](size_t offset) {
+    const auto whole = argumentAt<Address>(launch, offset);
+    return whole != pointer && (target.contains(whole) || leadsAway(static_cast<int64_t>(whole)) ||
+                                leadsAway(argumentAt<uint32_t>(launch, offset)) ||
+                                leadsAway(argumentAt<int32_t>(launch, offset)));
+  });
+}
+
 ptx::Variant variantFor(const ArgumentBounds &bounds) {
   ptx::Variant variant;
   for (const auto &[offset, buffer] : bounds) {
-    variant.lenient |= buffer.doubtful;
     variant.misaligned |= buffer.misaligned;
     if (buffer.pitch != 0)
       variant.pitched.push_back(offset);
@@ -103,7 +116,7 @@ ptx::Variant variantFor(const ArgumentBounds &bounds) {
 }
 
 std::vector<uint64_t> wordsFor(const Clone &clone, const ArgumentBounds &bounds) {
-  std::vector<uint64_t> words{0, clone.spare};
+  std::vector<uint64_t> words(ptx::kWordsBeforeWindows);
   for (const ptx::Window &window : clone.checks.windows) {
     const auto found = bounds.find(window.argumentOffset);
     const Bounds buffer = found == bounds.end() ? Bounds() : found->second;

@@ -1,7 +1,4 @@
 // What an instrumented kernel is told about the buffers of its pointer arguments.
-//
-// A pointer into the middle of a buffer may be another buffer's, moved; so such a launch has its
-// bad accesses noted but not stopped.
 #pragma once
 
 #include "runtime/state/state.h"
@@ -11,11 +8,9 @@ namespace cuvet::runtime {
 struct Bounds {
   Address start = 0; ///< Zero for a buffer that is not known.
   uint64_t bytes = UINT64_MAX;
-  bool doubtful = false;
   bool misaligned = false;
   uint32_t widest = 1; ///< The bytes of the widest access to it.
-  bool onHost = false;
-  uint64_t pitch = 0; ///< Zero unless the kernel must keep out of the rows' padding.
+  uint64_t pitch = 0;  ///< Zero unless the kernel must keep out of the rows' padding.
   uint64_t rowBytes = 0;
 };
 
@@ -24,10 +19,16 @@ using ArgumentBounds = std::map<uint32_t, Bounds>;
 
 ArgumentBounds findBounds(const LaunchRecord &launch, const ptx::Footprint &footprint);
 
+/// Whether an access through `pointer`, whose address is computed from `inputs`, may be meant for
+/// the other live buffer that it lands in. Programs do reach one buffer by its distance from
+/// another.
+bool mayBeMoved(State &state, const LaunchRecord &launch, Address pointer,
+                const ptx::Inputs &inputs, const Allocation &target, uint32_t width);
+
 /// The cheapest copy that can check them.
 ptx::Variant variantFor(const ArgumentBounds &bounds);
 
-/// The copy's extra parameter, with no serial number and no maps yet.
+/// The copy's extra parameter, with only its bounds and rows set.
 std::vector<uint64_t> wordsFor(const Clone &clone, const ArgumentBounds &bounds);
 
 } // namespace cuvet::runtime

@@ -3,6 +3,7 @@
 #include "runtime/host/frames.h"
 #include "runtime/host/unwinder.h"
 #include "runtime/observe/driver.h"
+#include "runtime/observe/guards.h"
 #include "runtime/observe/session.h"
 
 #include <tuple>
@@ -48,6 +49,8 @@ Status Call::Target::invoke(const Words &words, double fraction) const {
 
 Status Call::forward() {
   result = target.invoke(words, fraction);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY && giveWay(/*patient=*/true))
+    result = target.invoke(words, fraction);
   return *result;
 }
 

@@ -88,6 +88,7 @@ public:
   /// The call that this thread is inside.
   static Call *current();
 
+  /// If the driver runs out of memory, it is given what the runtime holds, and tried again.
   Status forward();
   /// The status of the last `forward`.
   std::optional<Status> status() const { return result; }

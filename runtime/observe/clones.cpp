@@ -17,15 +17,20 @@ constexpr std::string_view kNoPtx = "there is no PTX for this device; nvcc embed
                                     "-rdc";
 
 /// Gives the compiler's complaint, or an empty string.
-std::string compile(const ptx::Instrumented &code, Handle original, bool capped, CUmodule &module) {
+std::string compile(const ptx::Instrumented &code, const CloneKey &key, const Context &context,
+                    Handle original, CUmodule &module) {
   std::array<char, 300> log{};
   std::vector<CUjit_option> options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   std::vector<void *> values{log.data(), at<void>(log.size() - 1)};
-  if (code.debug) {
-    options.push_back(CU_JIT_OPTIMIZATION_LEVEL);
-    values.push_back(nullptr);
+  Image &image = *key.kernel->image;
+  // The options of a debug build ask for sections that the copy lacks.
+  const std::string packed = code.debug ? code.text : image.repack(context.architecture, code.text);
+  for (const auto &[option, value] :
+       code.debug ? Image::JitOptions{{CU_JIT_OPTIMIZATION_LEVEL, 0}} : image.options) {
+    options.push_back(static_cast<CUjit_option>(option));
+    values.push_back(at<void>(value));
   }
-  if (capped) {
+  if (key.capped) {
     // Registers are given out eight at a time.
     int registers = 0;
     DRIVER(cuFuncGetAttribute)(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, at<CUfunc_st>(original));
@@ -33,7 +38,7 @@ std::string compile(const ptx::Instrumented &code, Handle original, bool capped,
     values.push_back(at<void>(std::clamp((registers + 7) / 8 * 8, 32, 255)));
   }
   const auto start = std::chrono::steady_clock::now();
-  const CUresult status = DRIVER(cuModuleLoadDataEx)(&module, code.text.c_str(), options.size(),
+  const CUresult status = DRIVER(cuModuleLoadDataEx)(&module, packed.c_str(), options.size(),
                                                      options.data(), values.data());
   session().reporter.tally().compileMicroseconds +=
       (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
@@ -58,9 +63,11 @@ bool link(Clone &clone, CUmodule module, const Context &context) {
   table[ptx::MailboxSlot] = openMailbox(context.handle);
   table[ptx::ShadowSlot] = clone.checks.usesShadow ? openShadow(context.handle) : 1;
   table[ptx::ModuleSlot] = clone.id;
-  table[ptx::SpareSlot] = clone.spare = find(module, ptx::kSpareName) + ptx::Group::kReach;
+  if (table[ptx::MailboxSlot] != 0)
+    std::tie(clone.failedCheck, table[ptx::FailedCheckSlot]) =
+        takeFailedCheck(LockedState()->deep[context.handle], /*lasting=*/true);
   for (const std::string &name : clone.checks.variables)
-    table.push_back(find(original, name));
+    table.push_back(clone.variables[name] = find(original, name));
   for (const std::string &name : clone.checks.constants) {
     Clone::Constant &constant = clone.constants.emplace_back();
     constant.original = find(original, name);
@@ -101,7 +108,8 @@ std::string build(Clone &clone, const CloneKey &key, const Context &context) {
     DRIVER(cuKernelGetFunction)(&original, at<CUkern_st>(kernel.handle));
   clone.original = addressOf(original);
   CUmodule module = nullptr;
-  if (std::string complaint = compile(code, clone.original, key.capped, module); !complaint.empty())
+  if (std::string complaint = compile(code, key, context, clone.original, module);
+      !complaint.empty())
     return complaint;
   clone.checks = std::move(code.checks);
   if (link(clone, module, context))
@@ -142,11 +150,16 @@ std::shared_ptr<const Clone> cloneOf(const CloneKey &key, const Context &context
     return nullptr;
   }
   const BesideCaptures beside;
+  const InContext inContext(context.handle);
+  if (!hasRoomFor(0)) {
+    noteUnchanged(*key.kernel, "the device has too little memory left for an instrumented copy");
+    return nullptr;
+  }
   // A copy that records does nothing more when it is given no maps.
   CloneKey recording = key;
   recording.variant.records = true;
   const std::shared_ptr<const Clone> spare = knownClone(recording, context).value_or(nullptr);
-  if (!mayLoadModule(context.handle, !spare)) {
+  if (!mayWaitForDevice(context.handle, !spare)) {
     if (spare)
       return spare;
     noteUnchanged(*key.kernel,

@@ -62,15 +62,7 @@ Verdict judgePair(const Suspicion &pair, std::span<const Range> earlier,
   return verdict;
 }
 
-std::vector<Range> allTouchesOf(const Work &work) {
-  std::vector<Range> touches = touchesOf(work);
-  if (work.recording)
-    std::ranges::copy(work.recording->touches.value(), std::back_inserter(touches));
-  return touches;
-}
-
-} // namespace
-
+/// What is known before the work has run.
 std::vector<Range> touchesOf(const Work &work) {
   if (!work.launch.kernel)
     return work.touches;
@@ -100,6 +92,15 @@ std::vector<Range> touchesOf(const Work &work) {
   return touches;
 }
 
+std::vector<Range> allTouchesOf(const Work &work) {
+  std::vector<Range> touches = touchesOf(work);
+  if (work.recording)
+    std::ranges::copy(work.recording->touches.value(), std::back_inserter(touches));
+  return touches;
+}
+
+} // namespace
+
 bool compare(Caller &caller, const std::shared_ptr<const Work> &earlier,
              const std::shared_ptr<const Work> &later) {
   const Suspicion pair{earlier, later};
@@ -115,6 +116,17 @@ bool compare(Caller &caller, const std::shared_ptr<const Work> &earlier,
       work->recording->wanted = true;
   suspicions.push_back(pair);
   return false;
+}
+
+void report(const HostAccessInFlight &found) {
+  const auto host = std::make_shared<const Work>(Work{.launch = {.site = found.site}});
+  Verdict verdict = judgePair({found.work, host}, {&found.touch, 1}, {&found.access, 1});
+  if (!verdict)
+    return;
+  const SiteId queued = found.work->launch.site;
+  if (found.site == kNoSite)
+    verdict->note(queued, "the bytes changed between this call and the host's wait for it");
+  session().reporter.report(*verdict, found.site != kNoSite ? found.site : queued, kNoSite);
 }
 
 void settleSuspicions() {

@@ -10,9 +10,6 @@
 
 namespace cuvet::runtime {
 
-/// What is known before the work has run.
-std::vector<Range> touchesOf(const Work &work);
-
 /// Reports a conflict if one is certain now, and says so. If not, it is looked for again in the
 /// recordings of the two, once they have finished. `later` is this thread's own.
 bool compare(Caller &caller, const std::shared_ptr<const Work> &earlier,
@@ -20,5 +17,7 @@ bool compare(Caller &caller, const std::shared_ptr<const Work> &earlier,
 
 /// Does that for the current context.
 void settleSuspicions();
+
+void report(const HostAccessInFlight &found);
 
 } // namespace cuvet::runtime

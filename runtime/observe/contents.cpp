@@ -5,6 +5,8 @@
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/session.h"
 
+#include <algorithm>
+
 namespace cuvet::runtime {
 namespace {
 
@@ -24,16 +26,39 @@ bool isOutside(const Allocation &allocation, Address begin, Address end) {
   return end - allocation.base <= written.begin || begin - allocation.base >= written.end;
 }
 
-/// Kernels read padding and ignore it. So what is unwritten must be most of the buffer, and either
-/// long or what a count of elements leaves where bytes were meant.
-bool isMostlyBlank(const Allocation &allocation) {
-  constexpr uint64_t kLongestPadding = 4096;
+uint64_t writtenBytes(const Allocation &allocation) {
   const Allocation::Written &written = allocation.written.value();
-  const uint64_t bytes = written.end - std::min(written.begin, written.end);
-  return bytes == 0 || (bytes <= allocation.bytes / 2 &&
-                        (allocation.bytes - bytes > kLongestPadding ||
-                         (written.begin == 0 && bytes * sizeof(float) == allocation.bytes) ||
-                         (written.begin == 0 && bytes * sizeof(double) == allocation.bytes)));
+  return written.end - std::min(written.begin, written.end);
+}
+
+/// Kernels compute on the unused tail of a buffer, and the program ignores the results. So an
+/// unwritten value that is only stored counts if nothing was written at all, or what a count of
+/// elements leaves where bytes were meant.
+bool isFault(const Allocation &allocation, const ptx::Access &load) {
+  const uint64_t bytes = writtenBytes(allocation);
+  if (load.atomic || load.usage == ptx::Usage::Relies)
+    return true;
+  return load.usage == ptx::Usage::Stores &&
+         (bytes == 0 || (allocation.written.value().begin == 0 && load.bytes != 1 &&
+                         (bytes * sizeof(float) == allocation.bytes ||
+                          bytes * sizeof(double) == allocation.bytes)));
+}
+
+/// Whether the access reads only bytes that nothing, the launch included, can have written.
+bool readsBlank(const BlankArgument &buffer, const ptx::Access &access,
+                std::span<const ptx::Access> earlier) {
+  const Allocation &allocation = buffer.allocation;
+  const Address begin = access.address.value_or(allocation.base);
+  const Address end = begin + (access.address ? access.bytes : allocation.bytes);
+  if (access.partial || (access.written && !access.atomic) || !allocation.contains(begin) ||
+      !isOutside(allocation, begin, end))
+    return false;
+  return !buffer.writtenByLaunch ||
+         (!access.atomic && !access.afterSynchronizing &&
+          std::ranges::none_of(earlier, [&](const ptx::Access &other) {
+            return other.written && (!other.address || (*other.address < end &&
+                                                        begin < *other.address + other.bytes));
+          }));
 }
 
 } // namespace
@@ -65,53 +90,67 @@ void checkContents(Call &call, const Movement &movement) {
                                           .written = false}));
 }
 
-void checkContents(Call &call, const LaunchRecord &launch, const ptx::Footprint *footprint) {
-  if (isOff())
-    return;
-  std::map<size_t, Allocation> blank;
-  {
-    const LockedState state;
-    state->unseenWork += !footprint || footprint->writesElsewhere;
-    if (!footprint)
+BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *footprint) {
+  const LockedState state;
+  state->unseenWork += !footprint || footprint->writesElsewhere;
+  if (!footprint)
+    return {};
+  const auto forEachUse = [&](auto visit) {
+    forEachWord(launch.arguments, [&](size_t offset, Word pointer) {
+      if (const auto use = footprint->arguments.find(offset); use != footprint->arguments.end())
+        visit(offset, pointer, use->second, state->memory.find(pointer));
+    });
+  };
+  using Use = ptx::Footprint::Use;
+  // A pointer that is not a buffer's own may have been moved out of another.
+  forEachUse([&](size_t, Word pointer, const Use &use, const Allocation *allocation) {
+    state->unseenWork += (use.overwritten || use.accumulated) && pointer != 0 &&
+                         (!allocation || allocation->base != pointer);
+  });
+  BlankArguments blank;
+  forEachUse([&](size_t offset, Word pointer, const Use &use, const Allocation *) {
+    if (const Allocation *allocation = followed(*state, pointer);
+        allocation && use.read && writtenBytes(*allocation) <= allocation->bytes / 2 && !isOff())
+      blank.emplace(offset, *allocation);
+  });
+  forEachUse([&](size_t, Word, const Use &use, Allocation *allocation) {
+    if (!allocation)
       return;
-    // Another thread may write what this one reads, so writes go first.
-    for (const bool writes : {true, false})
-      forEachWord(launch.arguments, [&](size_t offset, Word pointer) {
-        const auto use = footprint->arguments.find(offset);
-        if (use == footprint->arguments.end() || use->second.overwritten != writes)
-          return;
-        const Allocation *any = state->memory.find(pointer);
-        // A pointer that is not a buffer's own may have been moved out of another.
-        state->unseenWork +=
-            (writes || use->second.accumulated) && pointer != 0 && (!any || any->base != pointer);
-        Allocation *allocation = followed(*state, pointer);
-        if (allocation && !writes && isMostlyBlank(*allocation))
-          blank.emplace(offset, *allocation);
-        if (allocation)
-          allocation->written.reset();
-      });
-  }
+    allocation->written.reset();
+    if (use.overwritten || use.accumulated)
+      allocation->hostOnly.reset();
+    for (auto &[offset, buffer] : blank)
+      buffer.writtenByLaunch |= use.overwritten && buffer.allocation.serial == allocation->serial;
+  });
+  return blank;
+}
+
+void checkContents(Call &call, const LaunchRecord &launch, BlankArguments blank) {
   if (blank.empty() || call.isLibrary())
     return;
   const Context context = currentContext();
-  for (const ptx::Access &access : certainAccesses(launch, context)) {
-    const auto buffer =
-        blank.find(access.origin ? access.origin->argumentOffset.value_or(SIZE_MAX) : SIZE_MAX);
-    if (!access.origin || access.partial || buffer == blank.end())
-      continue;
-    const Allocation &allocation = buffer->second;
-    const Address begin = access.address.value_or(allocation.base);
-    if (!allocation.contains(begin) ||
-        !isOutside(allocation, begin, begin + (access.address ? access.bytes : allocation.bytes)))
-      continue;
-    blank.erase(buffer);
-    Inspector inspector;
-    const KernelAccess facts = accessThrough(launch, context, *access.origin, inspector);
-    call.report(rules::uninitializedRead({.reader = facts.kernel,
-                                          .kernel = true,
-                                          .pointer = facts.pointer,
-                                          .written = false,
-                                          .access = siteOf(launch, context, access.source)}));
+  const ptx::Entry *entry = entryOf(launch, context, false);
+  if (!entry)
+    return;
+  for (const TracedThread &thread : traceThreads(launch, *entry)) {
+    const std::span<const ptx::Access> accesses = thread.trace.accesses;
+    for (size_t index = 0; index < accesses.size(); ++index) {
+      const ptx::Access &access = accesses[index];
+      if (!access.origin)
+        continue;
+      const auto buffer = blank.find(access.origin->argumentOffset.value_or(SIZE_MAX));
+      if (buffer == blank.end() || !readsBlank(buffer->second, access, accesses.first(index)) ||
+          !isFault(buffer->second.allocation, access))
+        continue;
+      blank.erase(buffer);
+      Inspector inspector;
+      const KernelAccess facts = accessThrough(launch, context, *access.origin, inspector);
+      call.report(rules::uninitializedRead({.reader = facts.kernel,
+                                            .kernel = true,
+                                            .pointer = facts.pointer,
+                                            .written = false,
+                                            .access = siteOf(launch, context, access.source)}));
+    }
   }
 }
 

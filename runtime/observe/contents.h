@@ -11,7 +11,18 @@
 namespace cuvet::runtime {
 
 void checkContents(Call &call, const Movement &movement);
-/// `footprint` is null for a kernel that is not instrumented.
-void checkContents(Call &call, const LaunchRecord &launch, const ptx::Footprint *footprint);
+
+/// A buffer that was mostly unwritten when a kernel that reads it was launched.
+struct BlankArgument {
+  Allocation allocation;
+  bool writtenByLaunch = false;
+};
+/// By the offset of each pointer.
+using BlankArguments = std::map<size_t, BlankArgument>;
+
+/// Before the driver has the launch. `footprint` is null for a kernel that is not instrumented.
+BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *footprint);
+/// Reports a load from one of those buffers, if the kernel is certain to use its value.
+void checkContents(Call &call, const LaunchRecord &launch, BlankArguments blank);
 
 } // namespace cuvet::runtime

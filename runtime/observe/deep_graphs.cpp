@@ -45,14 +45,11 @@ void instrumentNode(Handle graph, CUgraphNode node, const LaunchRecord &launch) 
   const std::shared_ptr<const ptx::Footprint> footprint = footprintOf(launch.kernel, context);
   if (!footprint)
     return;
-  // The copy's own would have to be refreshed in the middle of the graph.
-  if (footprint->hasConstants)
-    return noteUnchanged(kernel, "it is in a graph, and has __constant__ variables");
   const ArgumentBounds bounds = findBounds(launch, *footprint);
   ptx::Variant variant = variantFor(bounds);
-  variant.lenient = true;
+  variant.sharesConstants = footprint->copiesConstants;
   std::optional<PreparedLaunch> prepared =
-      prepareClone(launch, bounds, {launch.kernel, variant}, context);
+      prepareClone(launch, bounds, {launch.kernel, variant}, context, /*inGraph=*/true);
   if (!prepared)
     return;
   const Clone &clone = *prepared->checked.clone;

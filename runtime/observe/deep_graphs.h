@@ -1,7 +1,7 @@
 // Puts instrumented copies of kernels into an executable graph, for --deep.
 //
 // The graph that it was made from is never changed. A copy keeps the bounds that it was first
-// given, which may go out of date, so it notes a bad access and does not stop it.
+// given, so what it reports is judged again by the allocations that there are then.
 #pragma once
 
 #include "runtime/state/state.h"

@@ -1,12 +1,13 @@
 #include "runtime/observe/deep_launch.h"
 
 #include "runtime/observe/clones.h"
+#include "runtime/observe/contexts.h"
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
+#include "runtime/observe/mailbox.h"
 #include "runtime/observe/recordings.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/shadow.h"
-#include "runtime/observe/waits.h"
 
 #include <algorithm>
 
@@ -33,8 +34,7 @@ void copyAttributes(const Clone &clone) {
 uint64_t residentBlocks(Handle function, const LaunchShape &shape, const Context &context) {
   int blocks = 0;
   DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(
-      &blocks, at<CUfunc_st>(function),
-      static_cast<int>(shape.block[0] * shape.block[1] * shape.block[2]), shape.sharedBytes);
+      &blocks, at<CUfunc_st>(function), static_cast<int>(volumeOf(shape.block)), shape.sharedBytes);
   return static_cast<uint64_t>(blocks) * context.multiprocessors;
 }
 
@@ -51,7 +51,7 @@ std::shared_ptr<const Clone> withEnoughRoom(const std::shared_ptr<const Clone> &
                                             const LaunchShape &shape, const Context &context) {
   constexpr int kHarmlessSpill = 16;
   copyAttributes(*clone);
-  const uint64_t blocks = uint64_t{shape.grid[0]} * shape.grid[1] * shape.grid[2];
+  const uint64_t blocks = volumeOf(shape.grid);
   const uint64_t wanted = std::min(residentBlocks(clone->original, shape, context), blocks);
   const uint64_t resident = residentBlocks(clone->function, shape, context);
   if (resident >= wanted)
@@ -80,34 +80,31 @@ std::vector<void *> PreparedLaunch::arguments() {
 }
 
 std::optional<PreparedLaunch> prepareClone(const LaunchRecord &launch, const ArgumentBounds &bounds,
-                                           const CloneKey &key, const Context &context) {
+                                           const CloneKey &key, const Context &context,
+                                           bool inGraph) {
   std::shared_ptr<const Clone> clone = cloneOf(key, context);
   clone = clone ? withEnoughRoom(clone, key, launch.shape, context) : nullptr;
   if (!clone)
     return std::nullopt;
   checkAtExit();
   PreparedLaunch prepared{{.clone = clone, .launch = launch}, wordsFor(*clone, bounds)};
-  for (const auto &[offset, buffer] : bounds)
-    if (buffer.doubtful)
-      prepared.checked.doubtful.push_back(offset);
   const LockedState state;
-  prepared.checked.serial = prepared.words.front() = ++state->deep[context.handle].serials;
+  DeepContext &deep = state->deep[context.handle];
+  prepared.checked.serial = prepared.words[0] = ++deep.serials;
+  std::tie(prepared.checked.failedCheck, prepared.words[1]) = takeFailedCheck(deep, inGraph);
   prepared.checked.launch.number = state->launches.count();
   return prepared;
 }
 
 LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &launch,
-                          Handle stream) {
+                          const ptx::Footprint &footprint, Handle stream) {
   const Context context = currentContext();
-  const std::shared_ptr<const ptx::Footprint> footprint = footprintOf(launch.kernel, context);
-  if (!footprint)
-    return {};
-  const ArgumentBounds bounds = findBounds(launch, *footprint);
+  const ArgumentBounds bounds = findBounds(launch, footprint);
   ptx::Variant variant = variantFor(bounds);
-  variant.records = !footprint->signals && isWorthRecording(launch, bounds, stream);
-  std::optional<PreparedLaunch> prepared =
-      prepareClone(launch, bounds,
-                   {launch.kernel, variant, footprint->hasConstants ? launch.stream : 0}, context);
+  variant.records = !footprint.signals && isWorthRecording(launch, bounds, stream);
+  std::optional<PreparedLaunch> prepared = prepareClone(
+      launch, bounds, {launch.kernel, variant, footprint.copiesConstants ? launch.stream : 0},
+      context);
   if (!prepared)
     return {};
 
@@ -136,7 +133,7 @@ LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &lau
   if (status != CUDA_SUCCESS && !isSticky(status))
     return {};
   noteInstrumented(*launch.kernel);
-  return {clone, footprint, recording};
+  return {clone, recording};
 }
 
 void markCloneExplained(const LaunchRecord &launch) {

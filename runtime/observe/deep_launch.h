@@ -17,7 +17,8 @@ struct PreparedLaunch {
 
 /// Nothing where the kernel must run unchanged, which is then told to the user.
 std::optional<PreparedLaunch> prepareClone(const LaunchRecord &launch, const ArgumentBounds &bounds,
-                                           const CloneKey &key, const Context &context);
+                                           const CloneKey &key, const Context &context,
+                                           bool inGraph = false);
 
 /// Which of a launch's words are its function and its argument array. `extra` follows the array.
 struct LaunchSlots {
@@ -27,12 +28,12 @@ struct LaunchSlots {
 
 struct LaunchedClone {
   std::shared_ptr<const Clone> clone;
-  std::shared_ptr<const ptx::Footprint> footprint;
   std::shared_ptr<Recording> recording;
 };
 
 /// Gives the copy if the driver has taken its launch. If not, the call is as it was.
-LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &launch, Handle stream);
+LaunchedClone launchClone(Call &call, LaunchSlots slots, const LaunchRecord &launch,
+                          const ptx::Footprint &footprint, Handle stream);
 
 /// The launch has had a finding before its checks ran, which they may repeat.
 void markCloneExplained(const LaunchRecord &launch);

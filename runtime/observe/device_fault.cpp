@@ -5,6 +5,7 @@
 #include "runtime/host/frames.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
+#include "runtime/observe/mailbox.h"
 #include "runtime/observe/session.h"
 
 #include <algorithm>
@@ -173,7 +174,11 @@ void explainDeviceFault(Caller &caller, std::string_view call, Status status) {
     unfinished = state->launches.unfinished(context.handle);
     facts.unlisted = static_cast<int64_t>(state->launches.dropped());
   }
-  if (std::ranges::any_of(unfinished, &LaunchRecord::explained))
+  const bool ofAccess = status == CUDA_ERROR_ILLEGAL_ADDRESS ||
+                        status == CUDA_ERROR_MISALIGNED_ADDRESS ||
+                        status == CUDA_ERROR_INVALID_ADDRESS_SPACE;
+  if ((session().options.deep && reportFailedChecks(context.handle, unfinished) && ofAccess) ||
+      std::ranges::any_of(unfinished, &LaunchRecord::explained))
     return;
   facts.returned = caller.site();
   const std::vector<LaunchRecord> suspects = suspectsAmong(unfinished);

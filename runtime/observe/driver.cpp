@@ -7,7 +7,15 @@ namespace cuvet::runtime {
 Handle currentContextHandle() {
   CUcontext context = nullptr;
   DRIVER(cuCtxGetCurrent)(&context);
-  return addressOf(context);
+  return primaryOf(addressOf(context));
+}
+
+Handle primaryOf(Handle context) {
+  if (!session().hasGreenContexts.load(std::memory_order_relaxed))
+    return context;
+  const LockedState state;
+  const auto green = state->greenContexts.find(context);
+  return green == state->greenContexts.end() ? context : state->primaryContexts[green->second];
 }
 
 Context currentContext() {
@@ -25,6 +33,7 @@ Context currentContext() {
                          attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   context.multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   context.pageableAccess = attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0;
+  context.concurrentManagedAccess = attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0;
   return LockedState()->contexts.try_emplace(context.handle, context).first->second;
 }
 

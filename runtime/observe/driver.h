@@ -36,6 +36,10 @@ template <class... Parameters> struct DriverFunction<CUresult(Parameters...)> {
     return DriverFunction<decltype(function)>{cache, CUVET_QUOTE(function)};                       \
   }()
 
+/// A green context counts as its device's primary one, whose memory and waits it shares. Any other
+/// is given as it is.
+Handle primaryOf(Handle context);
+
 /// Zero where the thread has none.
 Handle currentContextHandle();
 Context currentContext();

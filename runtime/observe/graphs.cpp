@@ -6,6 +6,7 @@
 #include "runtime/observe/graph_nodes.h"
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/ordering.h"
+#include "runtime/observe/polling.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/transfers.h"
 
@@ -32,7 +33,11 @@ template <class Change> Status update(Call &call, Change apply) {
 void replaceNode(const Call &call, Graph::Node work) {
   if (work.launch.kernel && session().options.deep)
     instrumentNode(call.words[0], call.pointer<CUgraphNode_st>(1), work.launch);
-  LockedState()->graphs[call.words[0]].changes[call.words[1]].work = std::move(work);
+  const bool signals = maySignalHost(work);
+  const LockedState state;
+  GraphInstance &instance = state->graphs[call.words[0]];
+  instance.changes[call.words[1]].work = std::move(work);
+  instance.signalsHost |= signals;
 }
 
 void replaceKernel(const Call &call, const CUDA_KERNEL_NODE_PARAMS &given) {
@@ -41,7 +46,13 @@ void replaceKernel(const Call &call, const CUDA_KERNEL_NODE_PARAMS &given) {
 
 void replaceChild(Handle executable) {
   retireNodes(executable, "its graph was updated from another graph");
-  LockedState()->graphs[executable].giveUp();
+  const LockedState state;
+  state->graphs[executable].giveUp();
+}
+
+bool anySignalsHost(const Graph &graph) {
+  return std::ranges::any_of(graph.nodes,
+                             [](const Graph::Node &node) { return maySignalHost(node); });
 }
 
 /// Says whether any has a finding.
@@ -61,6 +72,7 @@ struct Plan {
   bool checks = false;
   bool orders = false;
   bool givesUp = false; ///< It is the first launch that goes unchecked.
+  bool signalsHost = false;
 };
 
 /// Gives the launch its graph, as that is now.
@@ -76,10 +88,12 @@ Plan plan(Handle executable, LaunchRecord &launch) {
   instance.applyChanges();
   launch.graph = instance.graph;
   if (instance.outdated)
-    return {.givesUp = !std::exchange(instance.outdatedNoted, true)};
+    return {.givesUp = !std::exchange(instance.outdatedNoted, true),
+            .signalsHost = session().hasHostMemory};
   return {std::exchange(instance.releasesWhenChecked, state->releases) != state->releases ||
               changed,
-          instance.launches++ < kOrderedRounds && instance.graph->hasEdges};
+          instance.launches++ < kOrderedRounds && instance.graph->hasEdges, false,
+          instance.signalsHost};
 }
 
 } // namespace
@@ -105,7 +119,8 @@ Status onInstantiate(Call &call) {
     return status;
   const Handle executable = *call.pointer<Handle>(0);
   const auto graph = std::make_shared<Graph>(readGraph(call.pointer<CUgraph_st>(1)));
-  LockedState()->graphs[executable] = {graph};
+  const bool signals = anySignalsHost(*graph);
+  LockedState()->graphs[executable] = {.graph = graph, .signalsHost = signals};
   for (const Graph::Node &node : graph->nodes)
     if (node.launch.kernel && session().options.deep)
       instrumentNode(executable, at<CUgraphNode_st>(node.handle), node.launch);
@@ -118,8 +133,10 @@ Status onGraphUpdate(Call &call) {
     if (LockedState()->graphs[executable].outdated)
       return;
     auto graph = std::make_shared<Graph>(readGraph(call.pointer<CUgraph_st>(1)));
+    const bool signals = anySignalsHost(*graph);
     const LockedState state;
     GraphInstance &instance = state->graphs[executable];
+    instance.signalsHost |= signals;
     instance.applyChanges();
     // Those that were disabled stay so, and which they are now is not known.
     if (std::ranges::all_of(instance.graph->nodes, &Graph::Node::enabled) && !instance.outdated)
@@ -182,7 +199,7 @@ Status onGraphLaunch(Call &call) {
     return call.forward();
   LaunchRecord launch{
       .site = call.site(), .context = currentContextHandle(), .stream = streamKey(stream)};
-  const auto [checks, orders, givesUp] = plan(executable, launch);
+  const auto [checks, orders, givesUp, signalsHost] = plan(executable, launch);
   if (!launch.graph || launch.graph->orders)
     hideOrder("a graph has events, callbacks or semaphores");
   if (givesUp)
@@ -190,6 +207,8 @@ Status onGraphLaunch(Call &call) {
                                " updates, or after one that cannot be followed"));
   if (session().options.deep)
     prepareNodes(executable, launch, stream);
+  ++LockedState()->unseenWork;
+  orderBeforeGraph(signalsHost, stream);
   const Status status = call.forward();
   if (status != CUDA_SUCCESS)
     return status;
@@ -197,10 +216,9 @@ Status onGraphLaunch(Call &call) {
     const LockedState state;
     state->launches.add(launch);
     ++state.tally().launches;
-    ++state->unseenWork;
   }
   const bool found = checks && checkNodes(call, launch);
-  orderGraph(call, executable, orders && !found ? &launch : nullptr, stream);
+  orderGraph(call, executable, orders && !found ? &launch : nullptr, stream, signalsHost);
   return status;
 }
 

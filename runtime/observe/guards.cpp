@@ -1,29 +1,42 @@
 #include "runtime/observe/guards.h"
 
+#include "runtime/observe/conflicts.h"
+#include "runtime/observe/contexts.h"
 #include "runtime/observe/driver.h"
+#include "runtime/observe/ordering.h"
 #include "runtime/observe/own.h"
 #include "runtime/observe/recordings.h"
 #include "runtime/observe/session.h"
-#include "runtime/observe/waits.h"
 #include "runtime/observe/zone_reads.h"
 
 namespace cuvet::runtime {
 namespace {
 
-uint32_t grantRedZone(Call &call, const Allocation &allocation) {
-  if (call.target.name != "cuMemAlloc" || allocation.context == 0 || session().options.noGuards ||
-      session().captures != 0)
-    return 0;
+void grantRedZone(Call &call, Allocation &allocation) {
   // A framework carves its allocations up, so a zone at the end of one would catch next to nothing.
   const bool known = LockedState()->redZones.knows(allocation.origin);
   if (!known && call.isLibrary())
     LockedState()->redZones.exempt(allocation.origin);
-  return LockedState()->redZones.grant(allocation.bytes, allocation.origin);
+  const std::optional<uint32_t> zone =
+      LockedState()->redZones.grant(allocation.bytes, allocation.origin);
+  allocation.guarded = zone.has_value();
+  allocation.redZoneBytes = zone.value_or(0);
 }
 
-void dropRedZone(Allocation &allocation) {
-  LockedState()->redZones.refund(allocation.bytes, allocation.redZoneBytes);
-  allocation.redZoneBytes = 0;
+/// The driver packs small blocks, so each starts a page only if all before it fill theirs.
+void grantPadding(Allocation &allocation) {
+  constexpr uint64_t kMostPadding = uint64_t{16} << 20;
+  const LockedState state;
+  if (state->paddingBytes < kMostPadding)
+    allocation.paddingBytes = (0 - allocation.bytes) % kPageBytes;
+  state->paddingBytes += allocation.paddingBytes;
+}
+
+void dropGuards(Allocation &allocation) {
+  const LockedState state;
+  state->redZones.refund(allocation.bytes, std::exchange(allocation.redZoneBytes, 0));
+  state->paddingBytes -= std::exchange(allocation.paddingBytes, 0);
+  allocation.guarded = false;
 }
 
 /// Says whether the driver got anything back.
@@ -42,40 +55,44 @@ bool giveBack(const std::vector<Address> &blocks) {
   return !blocks.empty();
 }
 
-bool drainQuarantine() {
-  if (session().captures != 0)
-    return false;
-  const std::vector<Address> blocks = LockedState()->quarantine.drain();
-  const bool hadMaps = releaseMaps();
-  return giveBack(blocks) || hadMaps;
-}
-
-Status forwardWithRoom(Call &call) {
-  const Status status = call.forward();
-  return status == CUDA_ERROR_OUT_OF_MEMORY && drainQuarantine() ? call.forward() : status;
+/// Otherwise the driver would have given the chunk back, had the block not been held.
+bool sharesChunkWithLive(State &state, Address address, Address except) {
+  const Address end = roundUp(address + 1, kChunkBytes);
+  for (Address next = end - kChunkBytes; next < end;) {
+    const Allocation *record = state.memory.findOverlap(next, end - next);
+    if (!record || (record->life == Life::Live && record->base != except))
+      return record != nullptr;
+    next = record->base + record->bytes;
+  }
+  return false;
 }
 
 /// Takes the red zone off a size that the driver gives for the allocation at `address`.
 void hideRedZone(Address address, void *size) {
   if (const std::optional<Allocation> record = allocationAt(address);
-      size && record && record->redZoneBytes != 0)
+      size && record && record->extraBytes() != 0)
     *static_cast<size_t *>(size) = record->bytes;
 }
 
 } // namespace
 
 Status forwardGuarded(Call &call, Allocation &allocation) {
-  allocation.redZoneBytes = grantRedZone(call, allocation);
-  if (allocation.redZoneBytes == 0)
-    return forwardWithRoom(call);
+  if (allocation.context == 0 || session().options.noGuards || session().captures != 0)
+    return call.forward();
+  if (call.target.name == "cuMemAlloc")
+    grantRedZone(call, allocation);
+  else if (allocation.isOnHost() && session().options.deep)
+    grantPadding(allocation);
+  if (allocation.extraBytes() == 0)
+    return call.forward();
   Word &bytes = call.words[call.target.api->find(Role::Width).value_or(0)];
-  bytes += allocation.redZoneBytes;
+  bytes += allocation.extraBytes();
   const Status status = call.forward();
   bytes = allocation.bytes;
   if (status == CUDA_SUCCESS)
     return status;
-  dropRedZone(allocation);
-  return status == CUDA_ERROR_OUT_OF_MEMORY ? forwardWithRoom(call) : status;
+  dropGuards(allocation);
+  return status == CUDA_ERROR_OUT_OF_MEMORY ? call.forward() : status;
 }
 
 void armRedZone(Allocation &allocation) {
@@ -86,15 +103,35 @@ void armRedZone(Allocation &allocation) {
   CUstream stream = ownStream(allocation.context);
   if (!stream || DRIVER(cuMemsetD8Async)(allocation.base + allocation.bytes, ptx::kZonePattern,
                                          allocation.redZoneBytes, stream) != CUDA_SUCCESS)
-    dropRedZone(allocation);
+    dropGuards(allocation);
+}
+
+void inheritContents(const Allocation &allocation) {
+  if (!allocation.guarded)
+    return;
+  std::optional<Quarantine::Block> block;
+  {
+    const LockedState state;
+    block = state->quarantines[allocation.context].reuse(allocation.bytes);
+    if (!block || !sharesChunkWithLive(*state, block->base, allocation.base))
+      return;
+  }
+  // The copy may have to wait for room on the device.
+  if (!mayWaitForDevice(allocation.context, false))
+    return;
+  const BesideCaptures beside;
+  if (CUstream stream = ownStream(allocation.context);
+      stream && DRIVER(cuMemcpyDtoDAsync)(allocation.base, block->base, allocation.bytes, stream) ==
+                    CUDA_SUCCESS)
+    DRIVER(cuStreamSynchronize)(stream);
 }
 
 bool holdBack(Call &call, const Allocation &allocation) {
-  if (allocation.redZoneBytes == 0 || call.target.api->has(Role::Stream) ||
-      session().captures != 0 || currentContextHandle() != allocation.context)
+  if (!allocation.guarded || call.target.api->has(Role::Stream) || session().captures != 0 ||
+      currentContextHandle() != allocation.context)
     return false;
   const uint64_t launches = LockedState()->launches.count();
-  if (DRIVER(cuCtxSynchronize)() != CUDA_SUCCESS)
+  if (const InContext inContext(allocation.context); DRIVER(cuCtxSynchronize)() != CUDA_SUCCESS)
     return false;
   checkRedZone(allocation);
   std::vector<Address> evicted;
@@ -102,20 +139,55 @@ bool holdBack(Call &call, const Allocation &allocation) {
     const LockedState state;
     state->launches.finish(allocation.context, std::nullopt, launches);
     Allocation *record = state->memory.find(allocation.base);
-    if (!record)
+    if (!record || (state->redZones.slackOnly && sharesChunk(allocation.bytes)))
       return false;
     record->quarantined = true;
     ++state->guardChanges;
-    evicted = state->quarantine.hold(allocation.base, allocation.bytes + allocation.redZoneBytes);
+    evicted = state->quarantines[allocation.context].hold(
+        allocation.base, allocation.bytes + allocation.redZoneBytes);
   }
   giveBack(evicted);
   return true;
 }
 
-Status onNeedsMemory(Call &call) {
-  if (call.target.name == "cuMemGetInfo")
-    drainQuarantine();
-  return forwardWithRoom(call);
+bool giveWay(bool patient) {
+  std::vector<std::pair<Handle, bool>> holders;
+  {
+    const LockedState state;
+    state->redZones.slackOnly = true;
+    for (const auto &[handle, context] : state->contexts)
+      if (const bool hasMaps = session().options.deep && state->deep[handle].arena != 0;
+          session().captures == 0 && (hasMaps || !state->quarantines[handle].empty()))
+        holders.emplace_back(handle, hasMaps);
+  }
+  bool any = false;
+  for (const auto &[context, hasMaps] : holders) {
+    const InContext inContext(context);
+    const BesideCaptures beside;
+    if (!inContext || !mayWaitForDevice(context, patient))
+      continue;
+    if (hasMaps && DRIVER(cuCtxSynchronize)() == CUDA_SUCCESS) {
+      orderContextDone(context);
+      settleSuspicions();
+      any |= releaseMaps();
+    }
+    const std::vector<Address> blocks = LockedState()->quarantines[context].drain();
+    any |= giveBack(blocks);
+  }
+  return any;
+}
+
+Status onGetFreeMemory(Call &call) {
+  giveWay(false);
+  return call.forward();
+}
+
+// The driver takes only the whole of an allocation.
+Status onAttachMemory(Call &call) {
+  if (const std::optional<Allocation> record = allocationAt(call.words[1]);
+      record && record->bytes == call.words[2])
+    call.words[2] += record->paddingBytes;
+  return onStep<0>(call);
 }
 
 Status onGetAddressRange(Call &call) {

@@ -29,12 +29,13 @@ bool mayExplain(const Segfault &segfault) {
          glance(*LockedState(), segfault.address).life != Life::Unknown;
 }
 
-bool explain(const Segfault &segfault, const Stack &stack) {
-  bool retry = false;
+Resume explain(const Segfault &segfault, const Stack &stack) {
+  Resume resume = Resume::No;
   shielded([&] {
     Caller caller(intern(stack));
-    retry = mayTrap() && explainTrap(caller, segfault);
-    if (retry || explainCopyFault(caller, segfault.address) || explainLaunchFault(caller))
+    resume = mayTrap() ? explainTrap(caller, segfault) : Resume::No;
+    if (resume != Resume::No || explainCopyFault(caller, segfault.address) ||
+        explainLaunchFault(caller))
       return;
     Inspector inspector;
     HostAccess access{.pointer = inspector.describe(segfault.address), .written = segfault.written};
@@ -44,7 +45,7 @@ bool explain(const Segfault &segfault, const Stack &stack) {
       access.call = call->name();
     caller.report(judge(access));
   });
-  return retry;
+  return resume;
 }
 
 } // namespace

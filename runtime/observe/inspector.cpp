@@ -47,7 +47,7 @@ Pointer glance(State &state, Address address) {
     return allocation->factsAt(address);
   // The driver takes a red zone for part of its allocation, and would not object.
   const Allocation *near = state.memory.findNear(address, kReach);
-  return near && address - near->base < near->bytes + near->redZoneBytes ? near->factsAt(address)
+  return near && address - near->base < near->bytes + near->extraBytes() ? near->factsAt(address)
                                                                          : Pointer();
 }
 

@@ -3,9 +3,10 @@
 #include "checks/rules.h"
 #include "checks/source_rules.h"
 #include "checks/wording.h"
+#include "runtime/observe/bounds.h"
+#include "runtime/observe/contexts.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/session.h"
-#include "runtime/observe/waits.h"
 
 #include <algorithm>
 
@@ -38,6 +39,7 @@ Kind classify(State &state, const LaunchRecord &launch) {
         kind.freed = {.value = word, .argumentOffset = offset};
     } else if (allocation) {
       trait = mix(allocation->base + allocation->bytes - word, allocation->device + 1);
+      state.memory.noteUse(*allocation);
       if (allocation->redZoneBytes != 0)
         allocation->lastLaunch = launch.site;
       if (allocation->redZoneBytes != 0 && allocation->lastKernel != launch.kernel)
@@ -68,7 +70,7 @@ ptx::Origin originOf(const ptx::Access &access) {
 }
 
 bool isSound(State &state, const ptx::Access &access, const LaunchRecord &launch,
-             const Context &context) {
+             const Context &context, const ptx::Entry &entry) {
   const Address address = access.address.value_or(originOf(access).value);
   const Allocation *allocation = state.memory.find(address);
   if (!allocation || foreignDevice(state, *allocation, context, launch.stream))
@@ -76,8 +78,17 @@ bool isSound(State &state, const ptx::Access &access, const LaunchRecord &launch
   // A pointer that is biased to before its own buffer may lie in any other.
   if (allocation->life == Life::Freed)
     return !access.address && address != allocation->base;
-  return !access.address ||
-         (allocation->contains(address + access.bytes - 1) && address % access.bytes == 0);
+  if (!access.address)
+    return true;
+  if (!allocation->contains(address + access.bytes - 1) || address % access.bytes != 0)
+    return false;
+  const ptx::Origin origin = originOf(access);
+  const Allocation *own = origin.argumentOffset ? state.memory.find(origin.value) : nullptr;
+  return !own || own == allocation || own->base != origin.value ||
+         !own->factsAt(own->base).extent ||
+         mayBeMoved(state, launch, origin.value,
+                    ptx::findInputs(entry, launch.kernel->parameters.value())[access.base],
+                    *allocation, access.bytes);
 }
 
 class LaunchJudge {
@@ -88,18 +99,18 @@ public:
 
   Verdict run(const ptx::Entry &entry) {
     for (TracedThread &thread : traceThreads(launch, entry))
-      if (Verdict verdict = judgeThread(thread))
+      if (Verdict verdict = judgeThread(thread, entry))
         return verdict;
     return std::nullopt;
   }
 
 private:
-  Verdict judgeThread(TracedThread &thread) {
+  Verdict judgeThread(TracedThread &thread, const ptx::Entry &entry) {
     ptx::Trace &trace = thread.trace;
     {
       const LockedState state;
       std::erase_if(trace.accesses, [&](const ptx::Access &access) {
-        return isSound(*state, access, launch, context);
+        return isSound(*state, access, launch, context, entry);
       });
     }
     for (const ptx::Access &access : trace.accesses)
@@ -124,7 +135,8 @@ private:
                                                                 probe(address) != Space::Unknown)
       return std::nullopt;
     KernelAccess facts = accessThrough(launch, context, origin, inspector);
-    if (facts.pointer.space == Space::Unset && !faulted)
+    if (!faulted && (facts.pointer.space == Space::Unset ||
+                     (context.pageableAccess && isPageable(facts.pointer.space))))
       return std::nullopt;
     facts.access = siteOf(launch, context, access.source);
     facts.written = access.written;
@@ -187,11 +199,7 @@ bool carryOut(Caller &caller, const LaunchRecord &launch, const Task &task) {
     const ptx::Entry *entry = entryOf(launch, context, false);
     Verdict verdict;
     if (entry) {
-      Kernel &kernel = *launch.kernel;
-      const bool calls = std::ranges::count(entry->body, "call", &ptx::Instruction::opcode) != 0;
-      if (!kernel.signalsFound.exchange(true))
-        kernel.signals =
-            ptx::findSignals(*entry, calls ? kernel.image->outline(context.architecture) : nullptr);
+      signalsOf(launch);
       verdict = LaunchJudge(launch, context, false).run(*entry);
     } else if (task.kind.freed && !caller.isLibrary()) {
       verdict = suspectFreed(launch, context, *task.kind.freed);

@@ -11,6 +11,7 @@
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/modules.h"
 #include "runtime/observe/ordering.h"
+#include "runtime/observe/refusals.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
 #include "runtime/observe/zone_reads.h"
@@ -78,18 +79,6 @@ std::optional<int64_t> limitOf(const Kernel &kernel, CUfunction_attribute attrib
   return status == CUDA_SUCCESS ? std::optional(value) : std::nullopt;
 }
 
-void explainRefusal(Call &call, const Request &request) {
-  // Libraries try configurations out.
-  if (call.isLibrary())
-    return;
-  const std::string name = request.kernel->shortName();
-  Launch launch = factsOf(request.shape, name);
-  launch.maxThreads = limitOf(*request.kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-  launch.maxSharedBytes = limitOf(*request.kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
-  if (!call.report(judge(launch)))
-    call.report(inspectArguments(request));
-}
-
 /// The driver takes a buffer that is too short, and the kernel reads whatever follows it.
 bool isShort(const Request &request) {
   const size_t needed = request.kernel->parameterBytes();
@@ -142,24 +131,55 @@ LaunchRecord recordOf(Call &call, const Request &request) {
   return launch;
 }
 
-/// Gives the instrumented copy, if that is what the driver has taken.
-LaunchedClone forwardDeep(Call &call, const Request &request) {
+void explainRefusal(Call &call, const Request &request) {
+  // Libraries try configurations out.
+  if (call.isLibrary())
+    return;
+  const std::string name = request.kernel->shortName();
+  Launch launch = factsOf(request.shape, name);
+  launch.maxThreads = limitOf(*request.kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  launch.maxSharedBytes = limitOf(*request.kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  const Verdict verdict = judge(launch);
+  if (!verdict) {
+    call.report(inspectArguments(request));
+    return;
+  }
+  const Attempt attempt = attemptOf(recordOf(call, request));
+  reportRefusal(call, verdict, attempt);
+  // A search for the largest shape may go upwards.
+  if (const Attempt before = attemptOf(LockedState()->launches.latest()); before == attempt)
+    noteStatusRead();
+}
+
+/// Null for a launch that cannot be instrumented.
+std::shared_ptr<const ptx::Footprint> footprintOf(const Request &request,
+                                                  const LaunchRecord &launch) {
   Kernel &kernel = *request.kernel;
   if (!request.slots || !kernel.parameters) {
     noteUnchanged(kernel, "cuLaunchGrid, and a driver before CUDA 12.4, do not allow it");
-  } else if (const LaunchRecord launch = recordOf(call, request);
-             launch.arguments.size() == kernel.parameterBytes()) {
-    if (LaunchedClone launched = launchClone(call, *request.slots, launch, request.stream);
+    return nullptr;
+  }
+  return launch.arguments.size() == kernel.parameterBytes()
+             ? footprintOf(launch.kernel, currentContext())
+             : nullptr;
+}
+
+/// Gives the instrumented copy, if that is what the driver has taken.
+LaunchedClone forwardDeep(Call &call, const Request &request, const LaunchRecord &launch,
+                          const ptx::Footprint *footprint) {
+  if (footprint)
+    if (LaunchedClone launched =
+            launchClone(call, request.slots.value(), launch, *footprint, request.stream);
         launched.clone)
       return launched;
-  }
   prepareZoneReads(currentContextHandle(), request.stream);
   if (call.forward() == CUDA_SUCCESS)
-    noteUnchanged(kernel, "the driver refused the instrumented launch");
+    noteUnchanged(*request.kernel, "the driver refused the instrumented launch");
   return {};
 }
 
-/// The launch is checked after the driver has it, while the device is already at work.
+/// The launch is checked after the driver has it, while the device is already at work. Only what
+/// another thread could learn from the kernel is noted before.
 Status perform(Call &call, const Request &request) {
   if (!request.kernel) {
     orderAllDone();
@@ -168,7 +188,19 @@ Status perform(Call &call, const Request &request) {
   const bool captured = isCapturing(request.stream);
   const bool deep = session().options.deep && !captured;
   inProgress = &request;
-  const auto [clone, footprint, recording] = deep ? forwardDeep(call, request) : LaunchedClone();
+  std::optional<LaunchRecord> early;
+  std::shared_ptr<const ptx::Footprint> footprint;
+  BlankArguments blank;
+  if (deep || (!captured && hostMayPoll(request.stream))) {
+    early = recordOf(call, request);
+    if (deep) {
+      footprint = footprintOf(request, *early);
+      blank = noteWrites(*early, footprint.get());
+    }
+    orderBeforeLaunch(*early, request.stream, footprint.get());
+  }
+  const auto [clone, recording] =
+      deep ? forwardDeep(call, request, early.value(), footprint.get()) : LaunchedClone();
   const Status status = deep ? call.status().value() : call.forward();
   inProgress = nullptr;
   if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
@@ -178,13 +210,13 @@ Status perform(Call &call, const Request &request) {
   if (!ran || captured)
     return status;
 
-  LaunchRecord launch = recordOf(call, request);
+  LaunchRecord launch = early ? std::move(*early) : recordOf(call, request);
+  noteLaunched(launch);
   launch.explained = isShort(request) && call.report(inspectArguments(request));
   logAndCheck(call, launch);
   if (clone && launch.explained)
     markCloneExplained(launch);
-  if (deep)
-    checkContents(call, launch, footprint.get());
+  checkContents(call, launch, std::move(blank));
   if (deep && !clone)
     readZonesAfter(launch, request.stream);
   orderLaunch(call, launch, request.stream, recording);

@@ -4,6 +4,7 @@
 #include "checks/runtime_rules.h"
 #include "checks/wording.h"
 #include "runtime/host/names.h"
+#include "runtime/observe/bounds.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/session.h"
@@ -20,6 +21,7 @@ struct Complaint {
   ptx::Letter letter;
   CheckedLaunch source;
   Context context;
+  bool knowsThread = true;
 };
 
 std::optional<CheckedLaunch> senderOf(const ptx::Letter &letter, const State &state,
@@ -47,8 +49,14 @@ void collect(State &state, Handle context, DeepContext &deep, std::vector<Compla
       return;
     ++deep.lettersRead;
     const ptx::Letter letter = next;
-    if (std::optional<CheckedLaunch> source = senderOf(letter, state, deep))
-      complaints.push_back({letter, std::move(*source), state.contexts[context]});
+    std::optional<CheckedLaunch> source = senderOf(letter, state, deep);
+    if (!source)
+      continue;
+    // The thread has lived to its end, so this check explains no fault.
+    if (source->clone)
+      deep.mailbox->failedChecks[letter.launch != 0 ? source->failedCheck
+                                                    : source->clone->failedCheck] = {};
+    complaints.push_back({letter, std::move(*source), state.contexts[context]});
   }
 }
 
@@ -67,10 +75,18 @@ public:
     return std::nullopt;
   }
 
-  bool wasStopped() const {
-    return site.variable || (site.argumentOffset && !site.padding &&
-                             !complaint.source.clone->checks.variant.lenient);
+  /// Whether the device could not have made the access that `run` found.
+  bool faults(const Fault &fault) const {
+    if (site.variable || fault.check == Check::MisalignedAccess)
+      return true;
+    const LockedState state;
+    const Address address = complaint.letter.address;
+    const Allocation *record = state->memory.find(address);
+    return record ? record->life != Life::Live && !record->quarantined
+                  : !state->memory.findNear(address, ptx::kGranuleBytes);
   }
+
+  bool reachedAnother = false; ///< An access was let pass, as it may be another buffer's.
 
 private:
   void describe(KernelAccess &facts, const ptx::Member &member) {
@@ -78,8 +94,26 @@ private:
     facts.access = siteOf(launch, complaint.context, member.source);
     facts.written = member.written;
     facts.width = member.bytes;
-    facts.thread =
-        inspector.keep(spellThread(launch.shape, complaint.letter.block, complaint.letter.thread));
+    facts.thread = complaint.knowsThread
+                       ? inspector.keep(spellThread(launch.shape, complaint.letter.block,
+                                                    complaint.letter.thread))
+                       : "a thread that then faulted";
+  }
+
+  /// Whether an aligned access lands in live memory other than that of `pointer`, and may be meant
+  /// to.
+  bool isAnothers(Address pointer, Address address, uint32_t bytes) {
+    if (address % bytes != 0)
+      return false;
+    std::optional<Allocation> target = allocationAt(address);
+    if (const std::optional<Allocation> own = allocationAt(pointer);
+        (own && own->contains(address)) || !isLive(address, bytes) ||
+        (site.variable && (!target || target->kind == Allocation::Kind::Symbol)))
+      return false;
+    const bool moved =
+        !target || mayBeMoved(*LockedState(), launch, pointer, site.inputs, *target, bytes);
+    reachedAnother |= moved;
+    return moved;
   }
 
   Verdict inVariable(const ptx::Member &member) {
@@ -101,6 +135,11 @@ private:
                     .extent = variable.bytes != 0 ? variable.bytes : launch.shape.sharedBytes,
                     .offset = 0},
         .start = first - lowest + member.offset};
+    const auto &variables = complaint.source.clone->variables;
+    if (const auto found = variables.find(variable.name);
+        found != variables.end() &&
+        isAnothers(found->second, found->second + *facts.start, member.bytes))
+      return std::nullopt;
     describe(facts, member);
     if (variable.bytes == 0 && *facts.start + facts.width > facts.pointer.extent &&
         (launch.explained || launch.shape.sharedBytes == 0))
@@ -125,8 +164,7 @@ private:
     if (const std::optional<uint32_t> offset = site.argumentOffset) {
       origin.argumentOffset = *offset;
       std::memcpy(&origin.value, &launch.arguments.at(*offset), sizeof origin.value);
-      const bool doubtful = std::ranges::count(complaint.source.doubtful, *offset) != 0;
-      if (doubtful && !site.padding && address % member.bytes == 0 && isLive(address, member.bytes))
+      if (!site.padding && isAnothers(origin.value, address, member.bytes))
         return std::nullopt;
     } else if (const Pointer target = glance(*LockedState(), address); target.offset) {
       origin.value -= *target.offset;
@@ -158,7 +196,54 @@ private:
   Inspector inspector;
 };
 
+/// Says whether the finding accounts for a fault.
+bool report(const Complaint &complaint) {
+  const LaunchRecord &launch = complaint.source.launch;
+  Examiner examiner(complaint);
+  const Verdict verdict = examiner.run();
+  if (verdict)
+    session().reporter.report(*verdict, launch.site, kNoSite,
+                              !launch.explained && complaint.knowsThread
+                                  ? Reporter::Occurrence::New
+                                  : Reporter::Occurrence::MaybeCounted);
+  else if (examiner.reachedAnother)
+    session().reporter.gap(cat("kernel '", launch.kernel->shortName(),
+                               "' reaches one live buffer from a pointer to another, which may be "
+                               "meant; those accesses were not judged"));
+  return verdict && examiner.faults(*verdict);
+}
+
 } // namespace
+
+std::pair<size_t, Address> takeFailedCheck(DeepContext &deep, bool lasting) {
+  auto &checks = deep.mailbox->failedChecks;
+  const size_t half = checks.size() / 2;
+  const size_t index = lasting ? half + deep.lastingChecks++ % half : deep.serials % half;
+  checks[index] = {};
+  return {index, deep.mailboxOnDevice + offsetof(ptx::Mailbox, failedChecks) +
+                     index * sizeof(ptx::FailedCheck)};
+}
+
+bool reportFailedChecks(Handle context, std::span<const LaunchRecord> unfinished) {
+  std::vector<Complaint> complaints;
+  if (const LockedState state; state->deep[context].mailbox) {
+    const DeepContext &deep = state->deep[context];
+    const auto consider = [&](const CheckedLaunch &source) {
+      if (!source.clone || source.launch.context != context ||
+          std::ranges::count(unfinished, source.launch.number, &LaunchRecord::number) == 0)
+        return;
+      for (const size_t index : {source.failedCheck, source.clone->failedCheck})
+        if (const ptx::Letter letter = deep.mailbox->failedChecks[index].asLetter();
+            letter.check < source.clone->checks.sites.size())
+          complaints.push_back({letter, source, state->contexts[context], /*knowsThread=*/false});
+    };
+    std::ranges::for_each(deep.launches, consider);
+    for (const auto &[handle, graph] : state->graphs)
+      for (const auto &[node, launch] : graph.checked)
+        consider(graph.asLaunched(launch));
+  }
+  return std::ranges::count_if(complaints, report) != 0;
+}
 
 Address openMailbox(Handle context) {
   if (const Address known = LockedState()->deep[context].mailboxOnDevice)
@@ -190,19 +275,11 @@ void readMailboxes() {
     for (auto &[context, deep] : state->deep)
       collect(*state, context, deep, complaints);
   }
-  for (const Complaint &complaint : complaints) {
-    const LaunchRecord &launch = complaint.source.launch;
-    if (!complaint.source.clone) {
-      reportChangedZone(launch, complaint.letter.address);
-      continue;
-    }
-    Examiner examiner(complaint);
-    if (const Verdict verdict = examiner.run())
-      session().reporter.report(*verdict, launch.site, kNoSite, !launch.explained);
-    else if (!launch.explained && examiner.wasStopped())
-      session().reporter.gap(cat("an access of kernel '", launch.kernel->shortName(),
-                                 "' was stopped, and what it was aimed at is no longer known"));
-  }
+  for (const Complaint &complaint : complaints)
+    if (complaint.source.clone)
+      report(complaint);
+    else
+      reportChangedZone(complaint.source.launch, complaint.letter.address);
 }
 
 } // namespace cuvet::runtime

@@ -6,6 +6,7 @@
 #include "runtime/observe/host_access.h"
 #include "runtime/observe/inspector.h"
 #include "runtime/observe/ordering.h"
+#include "runtime/observe/refusals.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
 
@@ -57,7 +58,9 @@ void explainRegistration(Call &call, Registration::Action action) {
       facts.registration = record->origin;
     }
   }
-  call.report(judge(facts));
+  // Nothing has gone wrong yet: programs ask in this way whether memory is pinned.
+  if (reportRefusal(call, judge(facts), 0))
+    noteStatusRead();
 }
 
 bool isRefusal(Status status) {
@@ -87,6 +90,10 @@ void track(const Allocation &allocation) {
   if (record.space == Space::Device && record.family == Family::Device &&
       record.kind != Kind::Imported)
     record.written = {state->unseenWork};
+  if (record.isOnHost()) {
+    record.hostOnly = state->unseenWork;
+    session().hasHostMemory = true;
+  }
 }
 
 Status onAllocate(Call &call) {
@@ -127,6 +134,7 @@ Status onAllocate(Call &call) {
       api.family == Family::Event &&
       (arguments.narrow(Role::Flags, CU_EVENT_INTERPROCESS) & CU_EVENT_INTERPROCESS);
   armRedZone(allocation);
+  inheritContents(allocation);
   track(allocation);
   return CUDA_SUCCESS;
 }
@@ -140,7 +148,7 @@ Status onRelease(Call &call) {
   const bool captured = call.target.api->has(Role::Stream) && isCapturing(call.stream());
 
   if (family == Family::Event)
-    checkUnrecorded(address);
+    closeEvent(address);
   else if (call.target.api->wait == Wait::Possibly)
     orderAllDone();
   else if (family == Family::Device && !captured)
@@ -180,7 +188,8 @@ Status onRelease(Call &call) {
     if (Allocation *record = state->mapOf(family).find(address);
         record && record->serial == before->serial) {
       *record = *before;
-      record->redZoneBytes = 0;
+      record->redZoneBytes = record->paddingBytes = 0;
+      record->guarded = false;
     }
   }
   if (!explained && status == CUDA_ERROR_INVALID_VALUE && !call.isLibrary())
@@ -239,6 +248,17 @@ Status onGetGlobal(Call &call) {
          .kind = Kind::Symbol,
          .context = currentContextHandle()});
   LockedState()->symbols.emplace(call.words[2], base);
+  return status;
+}
+
+Status onSetPointerAttribute(Call &call) {
+  const Status status = onUnseenWork(call);
+  if (status != CUDA_SUCCESS || static_cast<int>(call.words[1]) != CU_POINTER_ATTRIBUTE_SYNC_MEMOPS)
+    return status;
+  const bool blocks = *call.pointer<const uint8_t>(0) != 0;
+  const LockedState state;
+  if (Allocation *record = state->memory.find(call.words[2]))
+    record->blocksHost = blocks;
   return status;
 }
 

@@ -19,6 +19,8 @@ Status onRegistered(Call &call);
 /// Asks for the address of a module's or a library's variable.
 Status onGetGlobal(Call &call);
 
+Status onSetPointerAttribute(Call &call);
+
 /// Reports a stream or an event that the call is given after its release.
 void checkHandles(Call &call);
 

@@ -9,8 +9,23 @@
 namespace cuvet::runtime {
 namespace {
 
+Image::JitOptions jitOptionsOf(const Call &call) {
+  const bool library = call.target.name.starts_with("cuLibrary");
+  if (!library && call.target.name != "cuModuleLoadDataEx")
+    return {};
+  const auto *options = call.pointer<const CUjit_option>(library ? 2 : 3);
+  const auto *values = call.pointer<const uint64_t>(library ? 3 : 4);
+  Image::JitOptions kept;
+  for (uint32_t index = 0; index < static_cast<uint32_t>(call.words[library ? 4 : 2]); ++index)
+    if (options[index] == CU_JIT_OPTIMIZATION_LEVEL || options[index] == CU_JIT_CACHE_MODE)
+      kept.emplace_back(options[index], values[index]);
+    else if (options[index] == CU_JIT_GENERATE_DEBUG_INFO && static_cast<int>(values[index]) != 0)
+      kept.emplace_back(CU_JIT_OPTIMIZATION_LEVEL, 0);
+  return kept;
+}
+
 void addImage(const Call &call, const void *image) {
-  auto loaded = std::make_shared<Image>(image);
+  auto loaded = std::make_shared<Image>(image, jitOptionsOf(call));
   LockedState()->images[*call.pointer<Handle>(0)] = std::move(loaded);
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/observe/conflicts.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
+#include "runtime/observe/polling.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
 #include "runtime/observe/watches.h"
@@ -42,30 +43,48 @@ std::optional<Lane> laneOf(State &state, Handle stream, Handle context) {
     return declare(context, Kind::Legacy, context);
   if (stream == addressOf(CU_STREAM_PER_THREAD))
     return declare(mix(streamKey(stream), context), Kind::Blocking, context);
-  const Allocation *record = state.handles.find(stream);
-  return record && record->life == Life::Live ? std::optional(stream) : std::nullopt;
+  Allocation *record = state.handles.find(stream);
+  if (!record || record->life != Life::Live)
+    return std::nullopt;
+  state.handles.noteUse(*record);
+  return stream;
 }
 
 Lane laneOfNode(Lane stream, size_t node) { return mix(stream, node); }
 
-/// Does something to the order, and lifts the watches that have ended.
-template <class Change> void change(Change apply) {
+/// Tells the order that the host has seen some work finish, and lifts the watches that have ended.
+template <class Change> void finish(Change apply) {
+  if (!follows())
+    return;
   const LockedState state;
-  apply(state->history.order, *state);
+  apply(state->history.order);
   endWatches(*state);
 }
 
-/// The same for one stream. Where that is not known, neither is what it orders.
+/// Does something to the order of one stream. Where that is not known, neither is what it orders.
 template <class Change> void changeStream(Handle stream, Change apply) {
   if (!follows(stream) || isCapturing(stream))
     return;
   const Handle context = currentContextHandle();
-  change([&](HappensBefore &order, State &state) {
-    if (const std::optional<Lane> lane = laneOf(state, stream, context))
-      apply(order, *lane);
-    else
-      order.syncDevice();
-  });
+  const LockedState state;
+  if (const std::optional<Lane> lane = laneOf(*state, stream, context))
+    return apply(*state, *lane);
+  state->history.order.syncDevice();
+  endWatches(*state);
+}
+
+/// All that comes before the stream's next work may become known to the host.
+void orderBeforeSignal(Handle stream) {
+  orderStep(stream);
+  orderStreamDone(stream);
+}
+
+/// The same where there is too little reason to give up the checks between streams.
+void unwatchBefore(Handle stream) {
+  if (!anyWatches())
+    return;
+  orderStep(stream);
+  changeStream(stream, [](State &state, Lane lane) { endWatchesBefore(state, lane); });
 }
 
 /// Adds the work to an allocation's uses, and those that it is not ordered with to `rivals`.
@@ -87,7 +106,8 @@ void addUse(History &history, const Allocation &allocation, const std::shared_pt
   uses.push_back(work);
 }
 
-void enqueue(Call &call, Work given) {
+/// Work that `setsFlag` counts as finished at once, though its own bytes are still watched.
+void enqueue(Call &call, Work given, bool setsFlag = false) {
   const Handle context = currentContextHandle();
   const auto work = std::make_shared<Work>(std::move(given));
   std::vector<std::shared_ptr<const Work>> rivals;
@@ -117,13 +137,9 @@ void enqueue(Call &call, Work given) {
   }
   for (const std::shared_ptr<const Work> &rival : rivals)
     compare(call, rival, work);
-  // A kernel can tell the host, through memory, that the work before it is done.
-  const bool signals = work->launch.kernel && work->launch.kernel->signals.load().any;
-  if (signals && onHost)
-    change([&](HappensBefore &order, State &) { order.syncStream(work->stamp.stream); });
-  else if (signals)
-    endWatchesBefore(work->stamp.stream);
-  else if (onHost && session().options.deep)
+  if (setsFlag)
+    orderStreamDone(work->stream);
+  if (onHost && session().options.deep)
     watch(work);
 }
 
@@ -149,9 +165,36 @@ bool isOnDevice(const Buffer &buffer) {
   return buffer.side == Side::Array || (record && record->space == Space::Device);
 }
 
+/// Under SYNC_MEMOPS, of a buffer or of the context, every copy and fill waits.
+bool blocksHost(const Movement &movement) {
+  const auto isSet = [](const Buffer &buffer) {
+    const std::optional<Allocation> record = allocationAt(buffer.address);
+    return record && record->blocksHost;
+  };
+  unsigned flags = 0;
+  DRIVER(cuCtxGetFlags)(&flags);
+  return (flags & CU_CTX_SYNC_MEMOPS) != 0 || isSet(movement.destination) ||
+         (movement.source && isSet(*movement.source));
+}
+
+/// A synchronous copy from, to or on behalf of another device is ordered with the work of them all.
+bool joinsDevices(const Call &call, const Movement &movement) {
+  const Api *api = call.target.api;
+  if (!movement.source || !api || api->wait == Wait::Never)
+    return false;
+  const Handle context = currentContextHandle();
+  return std::ranges::any_of(
+      std::array{movement.destination, *movement.source}, [&](const Buffer &buffer) {
+        const std::optional<Allocation> record = allocationAt(buffer.address);
+        return record && record->space == Space::Device && record->context != context;
+      });
+}
+
 /// Whether the host is promised, or in practice known, to wait for a copy and all before it.
 bool waitsFor(const Call &call, const Movement &movement) {
   const Api *api = call.target.api;
+  if (blocksHost(movement))
+    return true;
   if (api && api->wait != Wait::Never) {
     const std::optional<Allocation> target = allocationAt(movement.destination.address);
     return movement.source ? !isOnDevice(movement.destination) || !isOnDevice(*movement.source)
@@ -167,7 +210,7 @@ Work workOf(Call &call, std::span<const Movement> movements, Handle stream) {
     if (movement.width == 0 || movement.rows == 0)
       continue;
     addRanges(work, movement, movement.destination, true);
-    if (movement.source)
+    if (movement.source && movement.readsInOrder)
       addRanges(work, movement, *movement.source, false);
   }
   work.watchable = std::ranges::all_of(movements, [](const Movement &movement) {
@@ -176,7 +219,8 @@ Work workOf(Call &call, std::span<const Movement> movements, Handle stream) {
   return work;
 }
 
-void orderNodes(Call &call, Handle executable, const LaunchRecord &launch, Handle stream) {
+void orderNodes(Call &call, Handle executable, const LaunchRecord &launch, Handle stream,
+                bool signalsHost) {
   const std::vector<Graph::Node> &nodes = launch.graph->nodes;
   if (std::ranges::any_of(nodes, [](const Graph::Node &node) {
         return node.launch.kernel && node.launch.kernel->signals.load().polls;
@@ -184,7 +228,8 @@ void orderNodes(Call &call, Handle executable, const LaunchRecord &launch, Handl
     return orderAllDone();
   for (size_t number = 1; number <= nodes.size(); ++number) {
     const Graph::Node &node = nodes[number - 1];
-    changeStream(stream, [&](HappensBefore &order, Lane lane) {
+    changeStream(stream, [&](State &state, Lane lane) {
+      HappensBefore &order = state.history.order;
       order.waitEvent(laneOfNode(lane, number), executable);
       for (const size_t earlier : node.after)
         order.waitEvent(laneOfNode(lane, number), laneOfNode(lane, earlier + 1));
@@ -193,9 +238,11 @@ void orderNodes(Call &call, Handle executable, const LaunchRecord &launch, Handl
       Work work = node.movement ? workOf(call, {&*node.movement, 1}, stream)
                                 : Work{.stream = stream, .launch = asLaunched(node.launch, launch)};
       work.node = number;
+      work.watchable &= !signalsHost;
       enqueue(call, std::move(work));
     }
-    changeStream(stream, [&](HappensBefore &order, Lane lane) {
+    changeStream(stream, [&](State &state, Lane lane) {
+      HappensBefore &order = state.history.order;
       const Lane own = laneOfNode(lane, number);
       order.record(own, own);
       order.waitEvent(lane, own);
@@ -213,10 +260,32 @@ void orderStep(Handle stream) {
   const std::pair<Handle, uint64_t> now(mix(stream, currentContextHandle()), epoch);
   const bool legacy = stream == addressOf(CU_STREAM_LEGACY);
   if (std::exchange(last, now) != now || legacy)
-    changeStream(stream, [&](HappensBefore &order, Lane lane) {
+    changeStream(stream, [&](State &state, Lane lane) {
+      HappensBefore &order = state.history.order;
       order.enqueue(lane);
       epoch += legacy;
     });
+}
+
+bool hostMayPoll(Handle stream) { return session().hasHostMemory && follows(stream); }
+
+void orderBeforeLaunch(const LaunchRecord &launch, Handle stream, const ptx::Footprint *footprint) {
+  if (!follows(stream))
+    return;
+  if (maySignalHost(launch))
+    orderBeforeSignal(stream);
+  else if (!footprint || footprint->signals || footprint->writesElsewhere)
+    unwatchBefore(stream);
+}
+
+void orderBeforeCopies(std::span<const Movement> movements, Handle stream) {
+  if (hostMayPoll(stream) &&
+      std::ranges::any_of(movements, [](const Movement &copy) { return maySignalHost(copy); }))
+    orderBeforeSignal(stream);
+}
+
+void orderBeforeGraph(bool signalsHost, Handle stream) {
+  signalsHost ? orderBeforeSignal(stream) : unwatchBefore(stream);
 }
 
 void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
@@ -229,7 +298,9 @@ void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
   auto &[site, count] = rounds[launch.site % rounds.size()];
   count = std::exchange(site, launch.site) == launch.site ? std::min(count + 1, kMostRounds) : 0;
   if (launch.kernel->hasPtx && !launch.explained && count < kMostRounds)
-    enqueue(call, {.stream = stream, .launch = launch, .recording = recording});
+    enqueue(call, {.stream = stream, .launch = launch, .recording = recording},
+            (isOneWarp(launch.shape) || launch.kernel->signals.load().any) &&
+                maySignalHost(launch));
   else
     orderStep(stream);
 }
@@ -240,23 +311,32 @@ void orderCopies(Call &call, std::span<const Movement> movements, Handle stream)
   Work work = workOf(call, movements, stream);
   const bool waits = std::ranges::any_of(
       movements, [&](const Movement &movement) { return waitsFor(call, movement); });
+  const bool joins = std::ranges::any_of(
+      movements, [&](const Movement &movement) { return joinsDevices(call, movement); });
+  if (joins)
+    return orderAllDone();
   work.watchable &= !waits;
-  enqueue(call, std::move(work));
+  enqueue(call, std::move(work),
+          std::ranges::any_of(movements, [](const Movement &copy) { return maySignalHost(copy); }));
   if (waits)
     orderStreamDone(stream);
 }
 
 // The launches of one executable graph are ordered, as if it were an event.
-void orderGraph(Call &call, Handle executable, const LaunchRecord *launch, Handle stream) {
-  changeStream(stream, [&](HappensBefore &order, Lane lane) {
+void orderGraph(Call &call, Handle executable, const LaunchRecord *launch, Handle stream,
+                bool signalsHost) {
+  changeStream(stream, [&](State &state, Lane lane) {
+    HappensBefore &order = state.history.order;
     order.waitEvent(lane, executable);
     order.record(executable, lane);
     ++epoch;
   });
-  if (!launch || !follows(stream))
-    return;
-  orderNodes(call, executable, *launch, stream);
-  orderRecord(executable, stream);
+  if (launch && follows(stream)) {
+    orderNodes(call, executable, *launch, stream, signalsHost);
+    orderRecord(executable, stream);
+  }
+  if (signalsHost)
+    orderStreamDone(stream);
 }
 
 void orderRelease(Call &call, Address address) {
@@ -281,34 +361,33 @@ void orderNewStream(Call &call, Handle stream, Handle context, bool blocking) {
 }
 
 void orderRecord(Handle event, Handle stream) {
-  changeStream(stream, [&](HappensBefore &order, Lane lane) {
+  changeStream(stream, [&](State &state, Lane lane) {
+    HappensBefore &order = state.history.order;
     order.record(event, lane);
     ++epoch;
   });
 }
 
 void orderEventDone(Handle event) {
-  if (follows())
-    change([&](HappensBefore &order, State &) {
-      order.isRecorded(event) ? order.syncEvent(event) : order.syncDevice();
-    });
+  finish([&](HappensBefore &order) {
+    order.isRecorded(event) ? order.syncEvent(event) : order.syncDevice();
+  });
 }
 
 void orderStreamDone(Handle stream) {
-  changeStream(stream, [](HappensBefore &order, Lane lane) {
-    order.syncStream(lane);
+  changeStream(stream, [](State &state, Lane lane) {
+    state.history.order.syncStream(lane);
     ++epoch;
+    endWatches(state);
   });
 }
 
 void orderContextDone(Handle context) {
-  if (follows())
-    change([&](HappensBefore &order, State &) { order.syncContext(context); });
+  finish([&](HappensBefore &order) { order.syncContext(context); });
 }
 
 void orderAllDone() {
-  if (follows())
-    change([](HappensBefore &order, State &) { order.syncDevice(); });
+  finish([](HappensBefore &order) { order.syncDevice(); });
 }
 
 void hideOrder(std::string_view reason) {
@@ -326,7 +405,8 @@ Status onStreamWaitEvent(Call &call) {
   if (!isOwnEvent(event))
     orderAllDone();
   noteAwaited(call, event);
-  changeStream(call.stream(), [&](HappensBefore &order, Lane lane) {
+  changeStream(call.stream(), [&](State &state, Lane lane) {
+    HappensBefore &order = state.history.order;
     order.waitEvent(lane, event);
     ++epoch;
   });
@@ -337,8 +417,7 @@ Status onStreamWaitEvent(Call &call) {
 Status onHostCallback(Call &call) {
   LockedState()->history.hasCallbacks = true;
   openPages(0, UINT64_MAX);
-  orderStep(call.resolveStream(call.words[0]));
-  orderStreamDone(call.resolveStream(call.words[0]));
+  orderBeforeSignal(call.resolveStream(call.words[0]));
   return call.forward();
 }
 

@@ -7,6 +7,15 @@
 
 namespace cuvet::runtime {
 
+/// Whether there is any memory by which the host could follow this stream.
+bool hostMayPoll(Handle stream);
+
+// Work that the driver is about to take, and that another thread may see done before the call
+// returns.
+void orderBeforeLaunch(const LaunchRecord &launch, Handle stream, const ptx::Footprint *footprint);
+void orderBeforeCopies(std::span<const Movement> movements, Handle stream);
+void orderBeforeGraph(bool signalsHost, Handle stream);
+
 // Work that the driver has taken.
 void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
                  const std::shared_ptr<Recording> &recording = nullptr);
@@ -14,7 +23,8 @@ void orderCopies(Call &call, std::span<const Movement> movements, Handle stream)
 /// Work that touches nothing known, and still orders the legacy stream with the blocking ones.
 void orderStep(Handle stream);
 /// With no `launch`, its nodes take no part.
-void orderGraph(Call &call, Handle executable, const LaunchRecord *launch, Handle stream);
+void orderGraph(Call &call, Handle executable, const LaunchRecord *launch, Handle stream,
+                bool signalsHost);
 /// Before the driver has it, as the address may be given out again at once.
 void orderRelease(Call &call, Address address);
 

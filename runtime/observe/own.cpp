@@ -9,7 +9,22 @@ namespace cuvet::runtime {
 
 void BesideCaptures::exchange() { DRIVER(cuThreadExchangeStreamCaptureMode)(&mode); }
 
-bool mayLoadModule(Handle context, bool patient) {
+InContext::InContext(Handle context)
+    : pushed(DRIVER(cuCtxPushCurrent)(at<CUctx_st>(context)) == CUDA_SUCCESS) {}
+
+InContext::~InContext() {
+  if (CUcontext popped = nullptr; pushed)
+    DRIVER(cuCtxPopCurrent)(&popped);
+}
+
+bool hasRoomFor(size_t bytes) {
+  constexpr size_t kMargin = size_t{32} << 20;
+  size_t free = 0;
+  size_t total = 0;
+  return DRIVER(cuMemGetInfo)(&free, &total) == CUDA_SUCCESS && free >= bytes + kMargin;
+}
+
+bool mayWaitForDevice(Handle context, bool patient) {
   using namespace std::chrono_literals;
   const Handle perThread = addressOf(CU_STREAM_PER_THREAD);
   std::set<Handle> streams;
@@ -25,14 +40,23 @@ bool mayLoadModule(Handle context, bool patient) {
                (stream && stream->life == Life::Live))
         streams.insert(launch.stream);
     }
+    // Any stream may be held up by a callback, a value or a semaphore.
+    if (state->history.hasCallbacks || session().orderHidden) {
+      streams.insert({perThread, addressOf(CU_STREAM_LEGACY)});
+      state->handles.forEach([&](const Allocation &stream) {
+        if (stream.family == Family::Stream && stream.life == Life::Live &&
+            stream.context == context)
+          streams.insert(stream.base);
+      });
+    }
   }
   // After one wait in vain, the program is taken to have such kernels.
   const auto deadline = std::chrono::steady_clock::now() +
-                        (!patient || LockedState()->deep[context].waitedInVain ? 0s : 2s);
+                        (!patient || LockedState()->contexts[context].waitedInVain ? 0s : 2s);
   for (const Handle stream : streams)
     while (DRIVER(cuStreamQuery)(at<CUstream_st>(stream)) == CUDA_ERROR_NOT_READY) {
       if (std::chrono::steady_clock::now() >= deadline) {
-        LockedState()->deep[context].waitedInVain |= patient;
+        LockedState()->contexts[context].waitedInVain |= patient;
         return false;
       }
       std::this_thread::sleep_for(100us);
@@ -43,6 +67,7 @@ bool mayLoadModule(Handle context, bool patient) {
 CUstream ownStream(Handle context) {
   if (const Handle known = LockedState()->contexts[context].ownStream)
     return at<CUstream_st>(known);
+  const InContext inContext(context);
   CUstream stream = nullptr;
   DRIVER(cuStreamCreate)(&stream, CU_STREAM_NON_BLOCKING);
   const LockedState state;
@@ -64,7 +89,7 @@ CUevent newOwnEvent() {
 Address allocateOwn(size_t bytes) {
   const BesideCaptures beside;
   CUdeviceptr address = 0;
-  if (DRIVER(cuMemAlloc)(&address, bytes) != CUDA_SUCCESS)
+  if (!hasRoomFor(bytes) || DRIVER(cuMemAlloc)(&address, bytes) != CUDA_SUCCESS)
     return 0;
   LockedState()->memory.forget(address, bytes);
   return address;

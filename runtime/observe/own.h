@@ -22,9 +22,27 @@ private:
   CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
-/// Loading a module waits for the kernels that are running, and one of them may be waiting for the
-/// host. Says whether all that might be have ended, which a `patient` caller gives a few seconds.
-bool mayLoadModule(Handle context, bool patient);
+/// Makes a context current for as long as it lives. The runtime's objects belong to a primary
+/// context, and not to the green one that the thread may have, which can end sooner.
+class InContext {
+public:
+  explicit InContext(Handle context);
+  ~InContext();
+  InContext(const InContext &) = delete;
+  InContext &operator=(const InContext &) = delete;
+
+  explicit operator bool() const { return pushed; }
+
+private:
+  bool pushed;
+};
+
+/// Loading a module or freeing memory waits for queued work, which may be waiting for the host.
+/// Says whether all that might be has ended, which a `patient` caller gives a few seconds.
+bool mayWaitForDevice(Handle context, bool patient);
+
+/// Whether the device has this much memory, and a margin, for the runtime to take.
+bool hasRoomFor(size_t bytes);
 
 /// A stream that waits for none of the program's. `context` is the current one.
 CUstream ownStream(Handle context);

@@ -61,19 +61,15 @@ void readMap(const Recording &recording, const Recording::Map &map, std::vector<
 } // namespace
 
 bool isWorthRecording(const LaunchRecord &launch, const ArgumentBounds &bounds, Handle stream) {
-  bool fits = false;
-  bool onHost = false;
-  for (const auto &[offset, buffer] : bounds)
-    if (buffer.start != 0 && buffer.bytes / buffer.widest <= kLargestMap) {
-      fits = true;
-      onHost |= buffer.onHost;
-    }
-  if (!fits)
+  if (std::ranges::none_of(bounds, [](const auto &entry) {
+        const Bounds &buffer = entry.second;
+        return buffer.start != 0 && buffer.bytes / buffer.widest <= kLargestMap;
+      }))
     return false;
   const LockedState state;
   History &history = state->history;
   if (session().orderHidden || session().captures != 0 || history.recordings.size() >= kMostOpen ||
-      (stream == addressOf(CU_STREAM_LEGACY) && !history.hasOwnStreams && !onHost))
+      (stream == addressOf(CU_STREAM_LEGACY) && !history.hasOwnStreams))
     return false;
   const uint64_t site = mix(launch.site, launch.kernel->handle);
   return history.recordedSites.hasLeft(site, kRoundsPerSite) &&

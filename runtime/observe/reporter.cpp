@@ -3,6 +3,7 @@
 #include "checks/patterns.h"
 #include "checks/suppressor.h"
 #include "checks/wording.h"
+#include "runtime/host/environment.h"
 #include "runtime/host/frames.h"
 #include "runtime/host/python.h"
 #include "runtime/host/symbolizer.h"
@@ -43,7 +44,7 @@ TextOptions textOptions() { return {.color = wantsColor(STDERR_FILENO)}; }
 void say(std::string_view text) { writeAll(STDERR_FILENO, text); }
 
 Reporter::Reporter(Options given) : options(std::move(given)), record{describeProcess()} {
-  if (const char *folder = std::getenv(kJournalVariable))
+  if (const char *folder = ownVariable(kJournalVariable))
     journal = Journal::create(folder, record.process);
   if (const size_t mark = options.output.find("%p"); mark != std::string::npos)
     options.output.replace(mark, 2, cat(getpid()));
@@ -70,7 +71,7 @@ Note Reporter::resolve(SiteId site, SiteId here) {
   return note;
 }
 
-Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here, bool counts) {
+Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here, Occurrence occurrence) {
   if (options.settings.off.contains(fault.check))
     return kHidden;
   SiteId deviceLine = kNoSite;
@@ -78,7 +79,7 @@ Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here, bool
     deviceLine = remark.site >= kFirstDeviceLine ? remark.site : deviceLine;
   const std::tuple key(fault.check, site, deviceLine);
   if (const std::scoped_lock lock(mutex); reported.contains(key))
-    return counts ? count(reported[key]) : reported[key];
+    return occurrence == Occurrence::MaybeCounted ? reported[key] : count(reported[key]);
 
   // Symbols are read with no lock held, as that takes the loader's.
   Note place = resolve(site, here);
@@ -117,18 +118,19 @@ Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here, bool
     return kHidden;
   }
   id = count(static_cast<Id>(record.findings.size()));
-  publish(record.findings.emplace_back(std::move(finding)));
-  if (options.abortOnError && fault.severity == Severity::Error)
+  const bool certain = occurrence != Occurrence::Refusal;
+  publish(record.findings.emplace_back(std::move(finding)), certain);
+  if (certain && options.abortOnError && fault.severity == Severity::Error)
     std::abort();
   return id;
 }
 
-void Reporter::publish(const Finding &finding) {
+void Reporter::publish(const Finding &finding, bool prints) {
   if (journal) {
     journal->add(finding);
   } else if (!options.output.empty()) {
-    writeOutput(merge({&record, 1}));
-  } else if (options.format == Format::Text) {
+    writeOutput(merge({&record, 1}, /*succeeded=*/false));
+  } else if (prints && options.format == Format::Text) {
     Finding tagged = finding;
     tagged.notes.push_back({.message = cat("in ", record.process)});
     say(writeText(tagged, textOptions()));
@@ -146,6 +148,11 @@ void Reporter::repeat(Id id) {
   count(id);
 }
 
+void Reporter::excuse(Id id, Tally::ByFinding Tally::*reason) {
+  if (id != kHidden)
+    ++(tally().*reason)[id];
+}
+
 void Reporter::gap(std::string cause, std::string kernel) {
   const std::scoped_lock lock(mutex);
   if (kernel.empty() && std::ranges::find(record.gaps, cause, &Gap::cause) != record.gaps.end())
@@ -157,7 +164,16 @@ void Reporter::gap(std::string cause, std::string kernel) {
 
 bool Reporter::hasErrors() {
   const std::scoped_lock lock(mutex);
-  return std::ranges::count(record.findings, Severity::Error, &Finding::severity) != 0;
+  for (Id id = 0; id < record.findings.size(); ++id)
+    if (record.findings[id].severity == Severity::Error &&
+        tally().occurrences[id] > tally().statusesRead[id])
+      return true;
+  return false;
+}
+
+bool Reporter::has(Check check) {
+  const std::scoped_lock lock(mutex);
+  return std::ranges::count(record.findings, check, &Finding::check) != 0;
 }
 
 void Reporter::writeOutput(const Report &report) const {
@@ -177,7 +193,7 @@ int Reporter::finish(int status) {
   const std::scoped_lock lock(mutex);
   if (journal)
     return status;
-  Report report = merge({&record, 1});
+  Report report = merge({&record, 1}, status == 0);
   // A shell that only starts the CUDA program must keep its own exit code.
   const int code = exitCodeFor(status, report, true);
   if (options.format == Format::Text && options.output.empty()) {

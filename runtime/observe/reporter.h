@@ -24,12 +24,20 @@ public:
 
   Tally &tally() { return journal ? journal->tally() : record.tally; }
 
+  enum class Occurrence : uint8_t {
+    New,
+    MaybeCounted, ///< It may have been reported already.
+    Refusal,      ///< It may yet be excused, so it neither aborts nor is printed at once.
+  };
+
   /// `here` is the calling thread's own stack, to which Python's frames are added.
-  /// Without `counts`, this may be an occurrence that has been reported already.
-  Id report(const Fault &fault, SiteId site, SiteId here, bool counts = true);
+  Id report(const Fault &fault, SiteId site, SiteId here, Occurrence occurrence = Occurrence::New);
   void repeat(Id id);
+  void excuse(Id id, Tally::ByFinding Tally::*reason);
   void gap(std::string cause, std::string kernel = {});
+  /// Any that has not been excused.
   bool hasErrors();
+  bool has(Check check);
 
   /// A site for a line of device code.
   SiteId siteOf(const Location &location);
@@ -40,7 +48,7 @@ public:
 private:
   Note resolve(SiteId site, SiteId here);
   Id count(Id id);
-  void publish(const Finding &finding);
+  void publish(const Finding &finding, bool prints);
   void writeOutput(const Report &report) const;
 
   Options options;

@@ -1,6 +1,7 @@
 #include "runtime/observe/session.h"
 
 #include "checks/wording.h"
+#include "runtime/host/environment.h"
 #include "runtime/host/process.h"
 #include "runtime/host/unwinder.h"
 
@@ -19,8 +20,10 @@ constinit thread_local bool holdsLock = false;
 
 Options readOptions() {
   Options options;
-  const char *text = std::getenv(kOptionsVariable);
-  if (const std::string error = parseOptions(text ? text : "", options); !error.empty()) {
+  const char *text = ownVariable(kOptionsVariable);
+  if (const std::string error =
+          parseOptions(text ? text : "", ownVariable(kConfigVariable), options);
+      !error.empty()) {
     say(cat("cuvet: error: ", kOptionsVariable, ": ", error, "\n"));
     _exit(2);
   }

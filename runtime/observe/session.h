@@ -5,6 +5,7 @@
 // call into the driver or the loader, or while the program's memory is read.
 #pragma once
 
+#include "runtime/host/own_heap.h"
 #include "runtime/observe/reporter.h"
 #include "runtime/state/state.h"
 
@@ -27,6 +28,8 @@ struct Session {
   alignas(64) State state;
   alignas(64) std::atomic<int> captures = 0; ///< Stream captures in progress, or more.
   std::atomic<bool> anyHandleReleased = false;
+  std::atomic<bool> hasHostMemory = false; ///< Pinned or managed.
+  std::atomic<bool> hasGreenContexts = false;
   /// Whether the order of work is followed. With only the legacy stream, all is ordered.
   std::atomic<bool> followsOrder = options.deep;
   std::atomic<bool> orderHidden = false; ///< Streams wait for things that cannot be followed.
@@ -61,6 +64,7 @@ private:
 
 /// Runs the runtime's own work. An exception, such as from a lack of memory, ends only that work.
 template <class Work> void shielded(Work work) {
+  const OwnHeapScope ownHeap;
   try {
     work();
   } catch (const std::exception &) {

@@ -15,8 +15,8 @@ Ranges forbiddenIn(State &state, Handle context) {
   Ranges ranges;
   state.memory.forEach([&](const Allocation &allocation) {
     const Address end = allocation.base + allocation.bytes;
-    if (allocation.context == context && allocation.redZoneBytes != 0 &&
-        (allocation.life == Life::Live || allocation.quarantined))
+    if (allocation.context == context &&
+        (allocation.quarantined || (allocation.life == Life::Live && allocation.redZoneBytes != 0)))
       ranges[allocation.quarantined ? allocation.base : end] = end + allocation.redZoneBytes;
   });
   return ranges;

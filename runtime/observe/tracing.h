@@ -9,6 +9,9 @@ namespace cuvet::runtime {
 /// Null without PTX or arguments. Long PTX is unpacked only where there is `time`.
 const ptx::Entry *entryOf(const LaunchRecord &launch, const Context &context, bool time);
 
+/// Reads the kernel's PTX on first use. Nothing where it has none.
+std::optional<ptx::Signals> signalsOf(const LaunchRecord &launch);
+
 struct TracedThread {
   ptx::Extent block;
   ptx::Extent thread;
@@ -16,7 +19,12 @@ struct TracedThread {
 };
 std::vector<TracedThread> traceThreads(const LaunchRecord &launch, const ptx::Entry &entry);
 
-/// Those of all the traced threads.
+/// Of the grid's first and last threads, as many as a few milliseconds allow, those that `wanted`
+/// picks.
+std::vector<ptx::Access> accessesAtEnds(const LaunchRecord &launch, const Context &context,
+                                        const std::function<bool(const ptx::Access &)> &wanted);
+
+/// Those of the three threads.
 std::vector<ptx::Access> certainAccesses(const LaunchRecord &launch, const Context &context);
 
 SiteId siteOf(const LaunchRecord &launch, const Context &context, const ptx::SourceLine &line);

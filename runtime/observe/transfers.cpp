@@ -77,6 +77,13 @@ Verdict check(std::string_view call, const Movement &movement) {
     ++state.tally().transfers;
     const Buffer &to = movement.destination;
     state->uploads.overwrite(to.address + to.start, movement.endOf(to) - to.address - to.start);
+    if (Allocation *target = state->memory.find(to.address)) {
+      state->memory.noteUse(*target);
+      target->hostOnly.reset();
+    }
+    if (Allocation *source =
+            movement.source ? state->memory.find(movement.source->address) : nullptr)
+      state->memory.noteUse(*source);
     if (session().options.deep)
       notePadding(*state, movement);
     if (!judge(transferOf(call, movement, [&](const Buffer &buffer) {
@@ -100,7 +107,7 @@ bool onlyGuardsAllow(const Fault &fault, const Movement &movement) {
   const Allocation *record = state->memory.find(buffer.address);
   if (!record)
     record = state->memory.findNear(buffer.address, kNullPageBytes);
-  return record && record->redZoneBytes != 0;
+  return record && (record->extraBytes() != 0 || record->quarantined);
 }
 
 /// Keeps what an upload from pageable memory holds. Pinned memory may still be being written.
@@ -143,6 +150,7 @@ Status perform(Call &call, std::span<const Movement> movements,
     }
   if (anyWatches())
     std::ranges::for_each(movements, openHostCopy);
+  orderBeforeCopies(movements, stream.value_or(call.stream()));
   inProgress = movements.size() == 1 ? movements.data() : nullptr;
   const Status status = call.forward();
   inProgress = nullptr;
@@ -287,8 +295,18 @@ Status onCopyBatch(Call &call) {
   const auto *from = call.pointer<const Address>(1);
   const auto *bytes = call.pointer<const size_t>(2);
   std::vector<Movement> movements;
-  for (size_t index = 0; to && from && bytes && index < call.words[3]; ++index)
+  // Each set of attributes holds from the copy at its index to that of the next.
+  const auto *attributes = call.pointer<const CUmemcpyAttributes>(4);
+  const auto *starts = call.pointer<const size_t>(5);
+  const size_t sets = attributes && starts ? call.words[6] : 0;
+  size_t set = 0;
+  for (size_t index = 0; to && from && bytes && index < call.words[3]; ++index) {
+    while (set + 1 < sets && starts[set + 1] <= index)
+      ++set;
     movements.push_back({{to[index]}, {{from[index]}}, bytes[index]});
+    movements.back().readsInOrder =
+        sets == 0 || attributes[set].srcAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_STREAM;
+  }
   return perform(call, movements, batchStream(call, 7));
 }
 
@@ -302,11 +320,13 @@ Status onCopy3DBatch(Call &call) {
                         operand.op.ptr.rowLength ? operand.op.ptr.rowLength : copy.extent.width,
                     .sliceRows = operand.op.ptr.layerHeight};
     };
-    if (copy.dst.type == CU_MEMCPY_OPERAND_TYPE_POINTER && copy.src.type == copy.dst.type)
+    if (copy.dst.type == CU_MEMCPY_OPERAND_TYPE_POINTER && copy.src.type == copy.dst.type) {
       movements.push_back(movementOf(regionOf(copy.dst), regionOf(copy.src), copy.extent.width,
                                      copy.extent.height, copy.extent.depth));
-    else
+      movements.back().readsInOrder = copy.srcAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_STREAM;
+    } else {
       ++LockedState()->unseenWork;
+    }
   }
   return perform(call, movements, batchStream(call, 3));
 }

@@ -1,13 +1,9 @@
 #include "runtime/observe/waits.h"
 
 #include "checks/order_rules.h"
-#include "runtime/observe/conflicts.h"
-#include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
-#include "runtime/observe/mailbox.h"
 #include "runtime/observe/ordering.h"
 #include "runtime/observe/session.h"
-#include "runtime/observe/zone_reads.h"
 
 #include <cstdlib>
 
@@ -33,33 +29,6 @@ void noteEventDone(Handle event) {
   }
   if (marker || !isOwnEvent(event))
     orderEventDone(event);
-}
-
-/// Finds a fault that no call of the program's has returned, and reads what the device has noted.
-void lastLook(Handle context) {
-  orderAllDone();
-  readMailboxes();
-  if (session().captures != 0 || DRIVER(cuCtxPushCurrent)(at<CUctx_st>(context)) != CUDA_SUCCESS)
-    return;
-  if (!LockedState()->launches.unfinished(context).empty()) {
-    const CUresult status = DRIVER(cuStreamQuery)(CU_STREAM_LEGACY);
-    if (Caller caller; isSticky(status))
-      explainDeviceFault(caller, "a last query by cuvet", status);
-    else if (const LockedState state; status == CUDA_SUCCESS)
-      state->launches.finish(context, addressOf(CU_STREAM_LEGACY), state->launches.count());
-  }
-  readMailboxes();
-  settleSuspicions();
-  checkRedZones(context);
-  CUcontext popped = nullptr;
-  DRIVER(cuCtxPopCurrent)(&popped);
-}
-
-bool isActive(int device) {
-  unsigned flags = 0;
-  int active = 1;
-  DRIVER(cuDevicePrimaryCtxGetState)(device, &flags, &active);
-  return active != 0;
 }
 
 } // namespace
@@ -95,21 +64,30 @@ void noteAwaited(Call &call, Handle event) {
     state->history.unrecorded.try_emplace(event, call.name(), site, record->factsAt(event));
 }
 
-void checkUnrecorded(std::optional<Handle> event) {
-  std::vector<History::Awaited> waits;
-  std::erase_if(LockedState()->history.unrecorded, [&](const auto &entry) {
-    if (event && entry.first != *event)
-      return false;
-    waits.push_back(entry.second);
-    return true;
-  });
-  for (History::Awaited &wait : waits) {
+void closeEvent(Handle event) {
+  const LockedState state;
+  if (const auto wait = state->history.unrecorded.extract(event))
+    state->history.neverRecorded.try_emplace(wait.mapped().site, wait.mapped());
+}
+
+void reportUnrecorded() {
+  Reporter &reporter = session().reporter;
+  if (!reporter.has(Check::StreamRace) && !reporter.has(Check::HostAccessInFlight) &&
+      !reporter.has(Check::FreeInFlight))
+    return;
+  std::map<SiteId, History::Awaited> waits;
+  {
+    const LockedState state;
+    waits = state->history.neverRecorded;
+    for (const auto &[event, wait] : state->history.unrecorded)
+      waits.try_emplace(wait.site, wait);
+  }
+  for (auto &[site, wait] : waits) {
     wait.event.name = "a handle";
-    // Another run may take a path that records it.
     if (Verdict verdict =
             rules::unrecordedEvent({wait.call, wait.event, session().orderHidden.load()})) {
       verdict->severity = Severity::Warning;
-      session().reporter.report(*verdict, wait.site, kNoSite);
+      reporter.report(*verdict, site, kNoSite);
     }
   }
 }
@@ -121,7 +99,8 @@ bool isOwnEvent(Handle event) {
 }
 
 Status onContextWait(Call &call) {
-  return waitFor(call, call.words[0] != 0 ? call.words[0] : currentContextHandle(), std::nullopt);
+  return waitFor(call, call.words[0] != 0 ? primaryOf(call.words[0]) : currentContextHandle(),
+                 std::nullopt);
 }
 
 Status onEventRecord(Call &call) {
@@ -133,6 +112,8 @@ Status onEventRecord(Call &call) {
     marker.launchesBefore = captured ? 0 : state->launches.count();
     state->events[event] = marker;
     state->history.unrecorded.erase(event);
+    if (Allocation *record = state->handles.find(event))
+      state->handles.noteUse(*record);
   }
   orderRecord(event, call.stream());
   return call.forward();
@@ -149,79 +130,12 @@ Status onUnseenWork(Call &call) {
   return call.forward();
 }
 
-Status onPrimaryRetain(Call &call) {
-  const Status status = call.forward();
-  if (status == CUDA_SUCCESS) {
-    const Handle context = *call.pointer<Handle>(0);
-    LockedState()->primaryContexts[static_cast<int>(call.words[1])] = context;
-  }
-  return status;
-}
-
-Status onPrimaryEnd(Call &call) {
-  const auto device = static_cast<int>(call.words[0]);
-  const Handle context = LockedState()->primaryContexts[device];
-  const bool resets = call.target.api != nullptr;
-  orderAllDone();
-  if (resets && context != 0)
-    lastLook(context);
-  const Status status = call.forward();
-  if (status == CUDA_SUCCESS && context != 0 && (resets || !isActive(device))) {
-    readMailboxes();
-    const SiteId site = call.site();
-    LockedState()->tearDown(context, site);
-  }
-  return status;
-}
-
-Status onContextDestroy(Call &call) {
-  const Handle context = call.words[0];
-  if (LockedState()->contexts.contains(context))
-    lastLook(context);
-  const Status status = call.forward();
-  if (status == CUDA_SUCCESS) {
-    readMailboxes();
-    const SiteId site = call.site();
-    LockedState()->tearDown(context, site);
-  }
-  return status;
-}
-
-Status onEnablePeerAccess(Call &call) {
-  const Status status = call.forward();
-  if (status != CUDA_SUCCESS || DRIVER(cuCtxPushCurrent)(call.pointer<CUctx_st>(0)) != CUDA_SUCCESS)
-    return status;
-  const int peer = currentContext().device;
-  CUcontext popped = nullptr;
-  DRIVER(cuCtxPopCurrent)(&popped);
-  const int device = currentContext().device;
-  LockedState()->peers.emplace(device, peer);
-  return status;
-}
-
 bool launchesBlock() {
   static const bool blocks = [] {
     const char *value = std::getenv("CUDA_LAUNCH_BLOCKING");
     return value && *value == '1';
   }();
   return blocks;
-}
-
-// Registered after CUDA's own exit handlers, so that it runs before them.
-void checkAtExit() {
-  static constinit std::atomic_flag arranged;
-  if (arranged.test_and_set())
-    return;
-  std::atexit([] {
-    if (!existingSession())
-      return;
-    shielded([] {
-      const auto contexts = LockedState()->contexts;
-      for (const auto &[handle, context] : contexts)
-        if (!context.faulted)
-          lastLook(handle);
-    });
-  });
 }
 
 } // namespace cuvet::runtime

@@ -1,4 +1,4 @@
-// The handlers of calls that show work to have finished, and of those that start and end contexts.
+// The handlers of calls that show work to have finished.
 #pragma once
 
 #include "runtime/observe/call.h"
@@ -12,29 +12,22 @@ Status onWait(Call &call);
 Status onContextWait(Call &call);
 Status onEventRecord(Call &call);
 Status onElapsedTime(Call &call);
-/// Remembers a wait on an event that has not been recorded. The first round of a loop may well
-/// have one, so it is reported only if the event never is.
+/// Remembers a wait on an event that has not been recorded, until it is.
 void noteAwaited(Call &call, Handle event);
 /// Whether only this process can record it.
 bool isOwnEvent(Handle event);
-/// Reports that event, or with none all of them.
-void checkUnrecorded(std::optional<Handle> event);
+/// Such a wait is legal, as in a ring with a slot to spare. So it is reported only at exit, as the
+/// likely cause of a race that was found.
+void reportUnrecorded();
+/// The event is being destroyed, so it never will be recorded.
+void closeEvent(Handle event);
 /// Says that a successful copy to the host has waited for its stream.
 void noteDownload(Call &call);
 
 /// A call by which memory may be written in ways that are not followed.
 Status onUnseenWork(Call &call);
 
-Status onPrimaryRetain(Call &call);
-/// Resets or releases a device's primary context.
-Status onPrimaryEnd(Call &call);
-Status onContextDestroy(Call &call);
-Status onEnablePeerAccess(Call &call);
-
 /// Whether CUDA_LAUNCH_BLOCKING makes each launch wait for its kernel.
 bool launchesBlock();
-
-/// Arranges a last look at the device, for faults and red zones, before CUDA shuts down at exit.
-void checkAtExit();
 
 } // namespace cuvet::runtime

@@ -1,7 +1,13 @@
 #include "runtime/observe/watches.h"
 
+#include "runtime/host/signal_masks.h"
+#include "runtime/host/stepper.h"
 #include "runtime/observe/conflicts.h"
+#include "runtime/observe/contexts.h"
+#include "runtime/observe/driver.h"
+#include "runtime/observe/polling.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/tracing.h"
 #include "runtime/observe/waits.h"
 
 #include <algorithm>
@@ -10,14 +16,17 @@
 namespace cuvet::runtime {
 namespace {
 
-constexpr Address kPageBytes = 4096;
+using enum Watch::Means;
+
 constexpr size_t kMostWatches = 256;
-/// Closing and opening pages costs more than most copies, so a loop has only its first rounds
-/// watched.
-constexpr uint32_t kMostPerSite = 16;
-constexpr size_t kMostPerLaunch = 16;
+constexpr size_t kMostPerWork = 16;
+/// Protecting pages costs more than most copies, and tracing a kernel's threads far more, so a loop
+/// has only its first rounds watched.
+constexpr uint32_t kCopyRounds = 16;
+constexpr uint32_t kLaunchRounds = 3;
 
 constinit std::atomic<bool> watching = false;
+constinit std::atomic<bool> anyToReport = false;
 constinit std::atomic<uint64_t> openings = 0;
 
 /// Negative where the processor has none. Threads start with no access by any key but zero.
@@ -29,20 +38,39 @@ int closedKey() {
 void protect(const Watch &watch, bool closed) {
   void *pages = at<void>(watch.begin);
   const size_t bytes = watch.end - watch.begin;
-  if (watch.managed)
+  const int whileClosed = watch.touch.written ? PROT_NONE : PROT_READ;
+  if (watch.means == ProtectionKey)
     pkey_mprotect(pages, bytes, PROT_READ | PROT_WRITE, closed ? closedKey() : 0);
-  else if (closed)
-    mprotect(pages, bytes, watch.written ? PROT_NONE : PROT_READ);
-  else
-    mprotect(pages, bytes, PROT_READ | PROT_WRITE);
+  else if (watch.means == Protection)
+    mprotect(pages, bytes, closed ? whileClosed : PROT_READ | PROT_WRITE);
 }
 
 /// Closes the pages of all the watches that share one with this, the strictest last.
 void closeAround(State &state, const Watch &around) {
   for (const bool written : {false, true})
     for (const Watch &watch : state.history.watches)
-      if (watch.written == written && watch.begin < around.end && around.begin < watch.end)
+      if (watch.touch.written == written && watch.begin < around.end && around.begin < watch.end)
         protect(watch, true);
+}
+
+/// Whether any change to the buffer is certain to be the doing of host code that no stream has run.
+bool isHostOnly(State &state, Address address) {
+  const Allocation *record = state.memory.find(address);
+  return record && record->life == Life::Live && record->hostOnly == state.unseenWork &&
+         !state.history.hasCallbacks;
+}
+
+void compareContents(State &state, const Watch &watch) {
+  if (!isHostOnly(state, watch.begin))
+    return;
+  const auto *now = at<const std::byte>(watch.begin);
+  const std::byte *changed =
+      std::mismatch(watch.contents.begin(), watch.contents.end(), now).second;
+  if (addressOf(changed) == watch.end)
+    return;
+  state.history.changes.push_back(
+      {watch.work, watch.touch, {addressOf(changed), addressOf(changed) + 1, true}});
+  anyToReport = true;
 }
 
 /// Ends the watches that match. Their pages stay closed where another watch shares them.
@@ -51,8 +79,12 @@ template <class Predicate> std::vector<Watch> open(State &state, Predicate match
   std::erase_if(state.history.watches, [&](const Watch &watch) {
     if (!matches(watch))
       return false;
-    ++openings;
-    protect(opened.emplace_back(watch), false);
+    if (watch.means == Comparison) {
+      compareContents(state, watch);
+    } else {
+      ++openings;
+      protect(opened.emplace_back(watch), false);
+    }
     return true;
   });
   for (const Watch &ended : opened)
@@ -63,29 +95,65 @@ template <class Predicate> std::vector<Watch> open(State &state, Predicate match
 
 std::vector<Watch> openRange(Address begin, uint64_t bytes) {
   return open(*LockedState(), [&](const Watch &watch) {
-    return watch.end > begin && (watch.begin <= begin || watch.begin - begin < bytes);
+    return watch.means != Comparison && watch.end > begin &&
+           (watch.begin <= begin || watch.begin - begin < bytes);
   });
 }
 
-/// The spans whose bytes only the work's recording will tell, and what is certain.
-std::vector<Range> rangesToWatch(const Work &work) {
-  std::vector<Range> ranges = touchesOf(work);
-  std::erase_if(ranges, [](const Range &range) { return range.vague; });
-  if (!work.recording)
-    return ranges;
-  std::vector<Range> spans;
-  for (const Recording::Map &map : work.recording->maps) {
-    // The first and the last thread mostly show the two ends, and the rest is the program's to use.
-    Range span{map.buffer.end, map.buffer.begin, map.buffer.written};
-    for (const Range &range : ranges)
-      if (overlap(range, map.buffer)) {
-        span.begin = std::min(span.begin, range.begin);
-        span.end = std::max(span.end, range.end);
-      }
-    spans.push_back(span.begin < span.end ? span : map.buffer);
-  }
-  ranges.insert(ranges.begin(), spans.begin(), spans.end());
-  return ranges;
+/// The runs of host memory that the work is certain to touch, each within one buffer.
+std::vector<Range> rangesOf(const Work &work) {
+  if (!work.launch.kernel)
+    return work.touches;
+  std::vector<Range> ranges;
+  const auto isPlain = [](const ptx::Access &access) {
+    return access.address && !access.partial && !access.atomic;
+  };
+  if (!work.launch.kernel->signals.load().any)
+    for (const ptx::Access &access : accessesAtEnds(work.launch, currentContext(), isPlain))
+      ranges.push_back({.begin = access.address.value(),
+                        .end = access.address.value() + access.bytes,
+                        .written = access.written,
+                        .source = access.source});
+  std::ranges::sort(ranges, {},
+                    [](const Range &range) { return std::pair(!range.written, range.begin); });
+  std::vector<Range> runs;
+  const LockedState state;
+  for (const Range &range : ranges)
+    if (!runs.empty() && runs.back().written == range.written && range.begin <= runs.back().end &&
+        state->memory.find(range.begin) == state->memory.find(runs.back().begin))
+      runs.back().end = std::max(runs.back().end, range.end);
+    else
+      runs.push_back(range);
+  return runs;
+}
+
+std::optional<Watch> watchFor(State &state, const Allocation &buffer, const Range &touch,
+                              const Context &context) {
+  const bool managed = buffer.space == Space::Managed;
+  // Registered memory is the program's own, which it may unmap or protect.
+  if (buffer.kind != Allocation::Kind::Plain || !buffer.contains(touch.end - 1) ||
+      (managed && !context.concurrentManagedAccess))
+    return std::nullopt;
+  const Address end = touch.end + (buffer.contains(touch.end) ? 0 : buffer.paddingBytes);
+  Watch watch{roundUp(touch.begin, kPageBytes), end / kPageBytes * kPageBytes,
+              managed ? ProtectionKey : Protection, touch};
+  // A key cannot leave a page open to reading alone.
+  if (watch.begin < watch.end && !anyThreadBlocksSegfaults() &&
+      (!managed || (touch.written && closedKey() >= 0)))
+    return watch;
+  if (touch.written || !isHostOnly(state, touch.begin))
+    return std::nullopt;
+  const Address compared = std::min(touch.end, touch.begin + 2 * kPageBytes);
+  return Watch{touch.begin, compared,
+               Comparison,  touch,
+               nullptr,     {at<const std::byte>(touch.begin), at<const std::byte>(compared)}};
+}
+
+/// A kernel that polls may see the work end, and tell the host.
+bool isObserved(State &state, Handle context) {
+  return std::ranges::any_of(state.launches.unfinished(context), [](const LaunchRecord &launch) {
+    return launch.kernel && launch.kernel->signals.load().polls;
+  });
 }
 
 } // namespace
@@ -93,36 +161,37 @@ std::vector<Range> rangesToWatch(const Work &work) {
 void watch(const std::shared_ptr<const Work> &work) {
   if (!work->watchable || launchesBlock())
     return;
+  const Context context = currentContext();
   // A callback runs on a thread of the driver's, which takes no signals.
-  if (const LockedState state; state->history.hasCallbacks ||
-                               !state->history.watchedSites.take(work->launch.site, kMostPerSite))
+  if (const LockedState state;
+      !state->history.watchedSites.take(mix(work->launch.site, work->node),
+                                        work->launch.kernel ? kLaunchRounds : kCopyRounds) ||
+      state->history.hasCallbacks || isObserved(*state, context.handle))
+    return ++state.tally().unwatchedRanges;
+  checkAtExit();
+  const bool wasFinished = LockedState()->history.order.finished(work->stamp);
+  const std::vector<Range> touches = rangesOf(*work);
+  const LockedState state;
+  // Another thread may have waited meanwhile.
+  if (!wasFinished && state->history.order.finished(work->stamp))
     return;
-  const std::vector<Range> touches = rangesToWatch(*work);
-  bool lacksKey = false;
-  {
-    const LockedState state;
-    std::vector<Watch> &watches = state->history.watches;
-    const size_t most = std::min(watches.size() + kMostPerLaunch, kMostWatches);
-    for (const Range &touch : touches) {
-      const Allocation *record = state->memory.find(touch.begin);
-      // Registered memory may share its pages with anything, even a stack.
-      if (!record || record->life != Life::Live || record->space == Space::Device ||
-          record->kind != Allocation::Kind::Plain || !record->contains(touch.end - 1) ||
-          watches.size() == most || state->history.order.finished(work->stamp))
-        continue;
-      const bool managed = record->space == Space::Managed;
-      lacksKey |= managed && closedKey() < 0;
-      if (managed && closedKey() < 0)
-        continue;
-      watching = true;
-      closeAround(*state, watches.emplace_back(touch.begin & -kPageBytes,
-                                               (touch.end + kPageBytes - 1) & -kPageBytes, managed,
-                                               touch.written, work));
-    }
+  std::vector<Watch> &watches = state->history.watches;
+  const size_t most = std::min(watches.size() + kMostPerWork, kMostWatches);
+  bool missed = touches.empty();
+  for (const Range &touch : touches) {
+    const Allocation *buffer = state->memory.find(touch.begin);
+    if (!buffer || buffer->life != Life::Live || !buffer->isOnHost())
+      continue;
+    std::optional<Watch> made =
+        watches.size() < most ? watchFor(*state, *buffer, touch, context) : std::nullopt;
+    missed |= !made;
+    if (!made)
+      continue;
+    made->work = work;
+    watching = true;
+    closeAround(*state, watches.emplace_back(std::move(*made)));
   }
-  if (lacksKey)
-    session().reporter.gap("host accesses to managed memory in flight were not checked: that needs "
-                           "memory protection keys");
+  state.tally().unwatchedRanges += missed;
 }
 
 void endWatches(State &state) {
@@ -131,13 +200,9 @@ void endWatches(State &state) {
          [&](const Watch &watch) { return state.history.order.finished(watch.work->stamp); });
 }
 
-void endWatchesBefore(HappensBefore::Stream stream) {
-  if (!anyWatches())
-    return;
-  const LockedState state;
-  open(*state, [&](const Watch &watch) {
-    return state->history.order.precedes(watch.work->stamp, stream);
-  });
+void endWatchesBefore(State &state, HappensBefore::Stream stream) {
+  open(state,
+       [&](const Watch &watch) { return state.history.order.precedes(watch.work->stamp, stream); });
 }
 
 bool anyWatches() { return watching.load(std::memory_order_relaxed); }
@@ -149,20 +214,55 @@ void openPages(Address begin, uint64_t bytes) {
 
 bool mayTrap() { return anyWatches() || openings != 0; }
 
-bool explainTrap(Caller &caller, const Segfault &segfault) {
-  const auto access = std::make_shared<const Work>(
-      Work{.launch = {.site = caller.site()},
-           .touches = {{segfault.address, segfault.address + 1, segfault.written}}});
-  std::set<const Work *> compared;
-  // Inside a hook, it is the driver that touches the memory.
-  for (const Watch &watch : openRange(segfault.address, 1))
-    if (!Call::current() && compared.insert(watch.work.get()).second &&
-        compare(caller, watch.work, access))
+Resume explainTrap(Caller &caller, const Segfault &segfault) {
+  const Range access{segfault.address, segfault.address + 1, segfault.written};
+  Resume resume = Resume::Again;
+  for (const Watch &watch : openRange(segfault.address, 1)) {
+    // Inside a hook, it is the driver that touches the memory.
+    if (Call::current() || !findConflict({&watch.touch, 1}, {&access, 1}))
+      continue;
+    const HostAccessInFlight found{watch.work, watch.touch, access, caller.site()};
+    // The host may be polling a flag, or the last word of a download.
+    if (segfault.written || watch.touch.end - segfault.address > kLargestFlag) {
+      report(found);
       break;
+    }
+    const LockedState state;
+    state->history.order.syncStream(watch.work->stamp.stream);
+    endWatches(*state);
+    if (state->history.flagRead) {
+      ++state.tally().unwatchedRanges;
+      break;
+    }
+    state->history.flagRead = found;
+    anyToReport = true;
+    resume = Resume::Stepping;
+    break;
+  }
   // Another thread may have opened the page since the fault. If none has, the fault is a real one.
   constinit thread_local uint64_t seen = 0;
   const uint64_t now = openings;
-  return std::exchange(seen, now) != now;
+  return std::exchange(seen, now) != now ? resume : Resume::No;
+}
+
+void reportHostAccesses() {
+  if (!anyToReport.load(std::memory_order_relaxed))
+    return;
+  std::vector<HostAccessInFlight> found;
+  {
+    const LockedState state;
+    History &history = state->history;
+    found = std::exchange(history.changes, {});
+    if (const std::optional<bool> polls = history.flagRead ? takePollVerdict() : std::nullopt) {
+      state.tally().unwatchedRanges += *polls;
+      if (!*polls)
+        found.push_back(history.flagRead.value());
+      history.flagRead.reset();
+    }
+    anyToReport = history.flagRead.has_value();
+  }
+  for (const HostAccessInFlight &access : found)
+    report(access);
 }
 
 } // namespace cuvet::runtime

@@ -1,8 +1,9 @@
-// Traps the host's own accesses to pinned and managed memory that queued work uses, for --deep.
+// Finds the host's own accesses to pinned and managed memory that queued work uses, for --deep.
 //
-// The pages are closed until the host has seen the work finish. Any access opens them again and
-// then goes ahead, and is a finding only if it is to the very bytes. Managed memory is closed with
-// a protection key, as the driver would apply mprotect to the device too.
+// A page is protected only if the work is certain to use all of it, so that any access which traps
+// is itself the fault, or a poll. It then goes ahead. Managed memory is protected with a key, as
+// the driver would apply mprotect to the device too. Other bytes that the work reads are compared
+// when it ends, and the rest is counted as unwatched.
 #pragma once
 
 #include "runtime/host/segfault.h"
@@ -12,18 +13,21 @@
 namespace cuvet::runtime {
 
 void watch(const std::shared_ptr<const Work> &work);
-/// Opens the pages of the work that has finished.
+/// Ends the watches of the work that has finished.
 void endWatches(State &state);
 /// And of the work that comes before the latest in this stream.
-void endWatchesBefore(HappensBefore::Stream stream);
+void endWatchesBefore(State &state, HappensBefore::Stream stream);
 
-/// Lock-free. A system call fails on a closed page instead of trapping, so it must open its buffer.
+/// Lock-free. A system call fails on a protected page instead of trapping, so it must open its
+/// buffer.
 bool anyWatches();
 void openPages(Address begin, uint64_t bytes);
 
-/// Whether any page has ever been closed.
+/// Whether any page has ever been protected.
 bool mayTrap();
-/// Says whether the instruction should be tried again.
-bool explainTrap(Caller &caller, const Segfault &segfault);
+Resume explainTrap(Caller &caller, const Segfault &segfault);
+
+/// Reports what was found where it could not be reported at once.
+void reportHostAccesses();
 
 } // namespace cuvet::runtime

@@ -32,8 +32,9 @@ void report(const Allocation &allocation, Address address, const Kernel &kernel,
 /// Before the launch, which may be of a kernel that waits for the host.
 void loadReader(Handle context) {
   const bool tried = LockedState()->deep[context].zoneReader.has_value();
-  if (tried || !mayLoadModule(context, false))
+  if (tried || !mayWaitForDevice(context, false) || !hasRoomFor(0))
     return;
+  const InContext inContext(context);
   CUmodule module = nullptr;
   CUfunction function = nullptr;
   if (openMailbox(context) != 0 &&

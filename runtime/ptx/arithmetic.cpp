@@ -151,6 +151,18 @@ bool communicates(const Instruction &instruction) {
          });
 }
 
+std::optional<size_t> argumentLoadedBy(const Entry &function, std::span<const Parameter> parameters,
+                                       const Instruction &load, size_t lane) {
+  const Operand *address = addressOf(load);
+  if (!address || address->terms.size() != 1)
+    return std::nullopt;
+  const size_t index = std::ranges::find(function.parameters, address->terms.front().name) -
+                       function.parameters.begin();
+  if (index >= parameters.size())
+    return std::nullopt;
+  return parameters[index].offset + address->offset + typeOf(load).bits / 8 * lane;
+}
+
 std::optional<size_t> targetOf(const Entry &function, const Instruction &branch) {
   if (branch.opcode != "bra" || branch.operands.size() != 1 ||
       branch.operands.front().terms.size() != 1)

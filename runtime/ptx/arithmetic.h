@@ -40,6 +40,10 @@ bool communicates(const Instruction &instruction);
 /// Whether the next instruction may not be the one that follows it.
 bool leaves(const Instruction &instruction);
 
+/// Where among a kernel's arguments one lane of a load comes from, if it loads a parameter by name.
+std::optional<size_t> argumentLoadedBy(const Entry &function, std::span<const Parameter> parameters,
+                                       const Instruction &load, size_t lane);
+
 /// The index of the instruction that a `bra` leads to, where that is certain.
 std::optional<size_t> targetOf(const Entry &function, const Instruction &branch);
 

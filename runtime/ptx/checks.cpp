@@ -7,28 +7,23 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 
 namespace cuvet::ptx {
 namespace {
 
 /// Older devices take 4 KiB of parameters in all.
 constexpr size_t kMostWindows = 96;
-constexpr int64_t kWidestAccess = 32;
 
 /// The code for one group, which goes before its first access.
 class Check {
 public:
   Check(const Entry &function, const Group &group, bool isKernel, Checks &result)
-      : function(function), group(group), first(*group.instructions.front()),
+      : function(function), group(group), first(*group.first),
         base(*addressOf(first)->terms.front().name), isKernel(isKernel), result(result),
-        site(result.sites.size()), target(cat("%cv_", site)), passed(target + "_ok") {}
+        site(result.sites.size()), target(group.narrow ? "%cv_narrow" : "%cv_wide") {}
 
-  /// The first of the edits declares the function's registers.
-  void write(std::vector<Edit> &edits) {
-    result.sites.push_back({group.members});
-    edits.front().text +=
-        line(".reg .b", group.narrow ? 32 : 64, " ", target, "; .reg .pred ", passed);
+  Edit write(const Inputs &inputs) {
+    result.sites.push_back({.members = group.members, .inputs = inputs});
     if (!group.narrow)
       text += line("add.s64 ", target, ", ", function.names[base], ", ", group.anchor);
     if (const auto [kind, index] = group.provenance; kind == Provenance::Kind::Variable) {
@@ -40,22 +35,10 @@ public:
     } else {
       checkShadow();
     }
-    edits.push_back({before(first.text), std::move(text)});
-    for (size_t index = 0; index < group.members.size(); ++index) {
-      const Instruction &access = *group.instructions[index];
-      const Member &member = group.members[index];
-      if (onFailure == Failure::LeavesOut ||
-          (onFailure == Failure::Redirects && group.narrow && member.written))
-        edits.push_back(leaveOut(access));
-      if (onFailure == Failure::Redirects)
-        edits.push_back({addressOf(access)->text, cat("[", target, "+", member.offset, "]")});
-    }
+    return {before(first.text), std::move(text)};
   }
 
 private:
-  /// What a failed check does to the group's accesses.
-  enum class Failure : uint8_t { GoesAhead, LeavesOut, Redirects };
-
   int64_t span() const { return group.end - group.begin; }
 
   std::string guardOf(const Instruction &access, bool negated = false) const {
@@ -87,6 +70,9 @@ private:
               "setp.eq.u32 %cv_aligned, %cv_v, 0;\n" +
               line("setp.lt.and.", operands, ", %cv_aligned");
     noteFailure(address, site);
+    text += (isKernel ? line("ld.param.u64 %cv_b, [cuvet_windows+8]")
+                      : readTable("%cv_b", FailedCheckSlot)) +
+            "@!%cv_go st.global.v2.u32 [%cv_b], {%cv_low, %cv_check};\n";
   }
 
   void noteFailure(std::string_view address, size_t check, std::string_view passes = "%cv_ok") {
@@ -97,31 +83,6 @@ private:
     text += line("shl.b32 %cv_u, %cv_u, ", kCheckBits) +
             line("@!%cv_go add.u32 %cv_check, %cv_u, ", check + 1) +
             "@!%cv_go mov.b32 %cv_low, %cv_s;\n";
-  }
-
-  /// Leaving accesses out costs less than choosing their address, unless they have results.
-  bool isCheapToLeaveOut() const {
-    const auto hasResult = [](const Instruction *access) {
-      return !access->operands.front().isAddress;
-    };
-    return std::ranges::none_of(group.instructions, hasResult);
-  }
-
-  /// Keeps the group's accesses from being made, unless the predicate holds.
-  void stop(std::string_view passes) {
-    onFailure = isCheapToLeaveOut() ? Failure::LeavesOut : Failure::Redirects;
-    text += line("mov.pred ", passed, ", ", passes);
-    if (onFailure == Failure::Redirects && !group.narrow)
-      text += (isKernel ? line("ld.param.u64 %cv_b, [cuvet_windows+8]")
-                        : readTable("%cv_b", SpareSlot)) +
-              line("selp.b64 ", target, ", ", target, ", %cv_b, ", passes);
-  }
-
-  Edit leaveOut(const Instruction &access) const {
-    if (!access.guard)
-      return {before(access.text), cat("@", passed, " ")};
-    return {{access.text.data(), access.opcode.data()},
-            line("and.pred %cv_go, ", passed, ", ", guardOf(access)) + "@%cv_go "};
   }
 
   /// Sets %cv_inside to whether the accesses are made, and are in their buffer.
@@ -142,26 +103,23 @@ private:
     if (variant.records)
       for (const Member &member : group.members)
         record(member);
-    if (!variant.lenient || !group.aligned)
-      stop(variant.lenient ? "%cv_aligned" : "%cv_ok");
   }
 
-  /// Of the first and the last member. It never takes the place of another failure.
+  /// Of the lowest member, as the others may run on into its row's padding. It never takes the
+  /// place of another failure.
   void checkPadding() {
     if (!readWindow(Window::Kind::Rows, 0))
       return;
-    result.sites.push_back({group.members, group.provenance.index, std::nullopt, true});
-    text +=
-        "mov.b64 {%cv_base, %cv_v}, %cv_c; setp.ne.or.u32 %cv_inside, %cv_check, 0, !%cv_inside;\n";
-    const auto [lowest, highest] = std::ranges::minmax(group.members, {}, &Member::offset);
-    for (const int64_t offset : std::set{lowest.offset, highest.offset}) {
-      text += line("add.s64 %cv_a, %cv_d, ", offset) + R"(cvt.u32.u64 %cv_s, %cv_a;
+    result.sites.push_back({.members = {std::ranges::min(group.members, {}, &Member::offset)},
+                            .argumentOffset = group.provenance.index,
+                            .padding = true});
+    text += line("add.s64 %cv_a, %cv_d, ", group.begin) + R"(cvt.u32.u64 %cv_s, %cv_a;
+mov.b64 {%cv_base, %cv_v}, %cv_c; setp.ne.or.u32 %cv_inside, %cv_check, 0, !%cv_inside;
 mul.hi.u64 %cv_a, %cv_a, %cv_b; cvt.u32.u64 %cv_t, %cv_a;
 mul.lo.u32 %cv_t, %cv_t, %cv_base; sub.u32 %cv_s, %cv_s, %cv_t;
 setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
 )";
-      noteFailure(target, site + 1, "%cv_go");
-    }
+    noteFailure(target, site + 1, "%cv_go");
     setInside();
   }
 
@@ -197,18 +155,6 @@ setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
             line("add.s32 ", target, ", ", target, ", ", group.anchor);
     measure(variable);
     compare("u32 %cv_ok, %cv_t, %cv_u", "%cv_t");
-    stop("%cv_ok");
-    // There is no spare memory in these spaces: stores are left out, and loads read the variable's
-    // start. ptxas widens loads only if it can see that both addresses are aligned.
-    constexpr int64_t kWidestLoad = 16;
-    if (onFailure == Failure::Redirects)
-      text += line("add.s32 %cv_v, ", offset, ", ", group.anchor) +
-              (group.aligned ? line("selp.b32 %cv_v, %cv_v, ",
-                                    (kWidestLoad - 1 - group.begin) & -kWidestLoad, ", %cv_ok") +
-                                   line("add.s32 ", target, ", %cv_base, %cv_v")
-                             : line("add.s32 %cv_base, %cv_base, ",
-                                    (kWidestLoad - 1 - group.begin) & -kWidestLoad) +
-                                   line("selp.b32 ", target, ", ", target, ", %cv_base, %cv_ok"));
   }
 
   void checkWide(const Declaration &variable) {
@@ -225,10 +171,9 @@ setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
       text += line("mov.u64 %cv_c, ", std::max<int64_t>(variable.bytes - span() + 1, 0));
     }
     compare("u64 %cv_ok, %cv_a, %cv_c", "%cv_a");
-    stop("%cv_ok");
   }
 
-  /// What the shadow forbids is the runtime's own memory, so the access can go ahead.
+  /// What the shadow forbids is mapped, so the thread lives to send its letter.
   void checkShadow() {
     result.usesShadow = true;
     text += line("add.s64 %cv_a, ", target, ", ",
@@ -251,10 +196,8 @@ setp.lt.or.u32 %cv_go, %cv_s, %cv_v, %cv_inside;
   bool isKernel;
   Checks &result;
   size_t site;
-  std::string target; ///< Holds the anchor's address, or the spare one.
-  std::string passed;
+  std::string_view target; ///< Holds the anchor's address.
   std::string text;
-  Failure onFailure = Failure::GoesAhead;
 };
 
 } // namespace
@@ -273,8 +216,13 @@ std::vector<Edit> addChecks(const Entry &function, std::span<const Parameter> pa
 
   const std::vector<uint8_t> zeroBits =
       findZeroBits(function, provenance, !result.variant.misaligned);
-  for (const Group &group : findGroups(function, provenance, zeroBits, footprint))
-    Check(function, group, isKernel, result).write(edits);
+  const std::vector<Inputs> inputs = findInputs(function, parameters);
+  for (const Group &group : findGroups(function, provenance, zeroBits, footprint)) {
+    const Inputs &ofAddress = inputs[addressOf(*group.first)->terms.front().name.value()];
+    if (group.provenance.kind == Provenance::Kind::Argument)
+      footprint.arguments[group.provenance.index].inputs |= ofAddress;
+    edits.push_back(Check(function, group, isKernel, result).write(ofAddress));
+  }
   for (const Instruction &instruction : function.body)
     if (instruction.opcode == "ret" || (isKernel && instruction.opcode == "exit"))
       edits.push_back({{instruction.opcode.data(), instruction.text.end()}, "bra $cv_end;"});
@@ -285,9 +233,7 @@ std::vector<Edit> addChecks(const Entry &function, std::span<const Parameter> pa
 std::string declareSupport(const Checks &result) {
   return line(".visible .const .align 8 .u64 ", kTableName, "[",
               FirstVariableSlot + result.variables.size(), "]") +
-         line(".global .align 8 .u64 cuvet_claims[", result.sites.size() + 1, "]") +
-         line(".visible .global .align ", kWidestAccess, " .b8 ", kSpareName, "[",
-              2 * Group::kReach + kWidestAccess, "]");
+         line(".global .align 8 .u64 cuvet_claims[", result.sites.size() + 1, "]");
 }
 
 std::string declareExtraParameter(const Checks &result) {

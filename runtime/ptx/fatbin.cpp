@@ -57,12 +57,14 @@ template <class Header> Header load(const void *bytes) {
   return header;
 }
 
-Code codeOf(const EntryHeader &entry, std::string_view payload) {
+Code codeOf(const EntryHeader &entry, std::string_view bytes) {
+  const std::string_view payload = bytes.substr(entry.headerBytes, entry.payloadBytes);
   Code code{.isPtx = entry.kind == kPtxKind,
             .architecture = entry.architecture,
             .suffix = entry.flags & kExactFlag    ? Code::Suffix::Exact
                       : entry.flags & kFamilyFlag ? Code::Suffix::Family
                                                   : Code::Suffix::None,
+            .header = bytes.substr(0, entry.headerBytes),
             .payload = payload,
             .unpackedBytes = payload.size()};
   if (entry.flags & (kLz4Flag | kZstdFlag)) {
@@ -116,7 +118,7 @@ std::vector<Code> readImage(std::string_view image) {
         entry.payloadBytes > rest.size() - entry.headerBytes)
       return {};
     if (entry.kind == kPtxKind || entry.kind == kCubinKind)
-      forms.push_back(codeOf(entry, rest.substr(entry.headerBytes, entry.payloadBytes)));
+      forms.push_back(codeOf(entry, rest));
     rest.remove_prefix(entry.headerBytes + entry.payloadBytes);
   }
   return forms;
@@ -159,6 +161,22 @@ std::optional<std::string> unpack(const Code &code) {
     return std::nullopt;
   text.resize(std::strlen(text.c_str()));
   return text;
+}
+
+std::string packLike(std::string_view header, std::string text) {
+  if (header.empty())
+    return text;
+  constexpr size_t kAlignment = 8;
+  text.resize((text.size() / kAlignment + 1) * kAlignment);
+  auto entry = load<EntryHeader>(header.data());
+  entry.flags &= ~(kLz4Flag | kZstdFlag);
+  entry.payloadBytes = text.size();
+  entry.packedBytes = entry.unpackedBytes = 0;
+  const FatbinHeader outer{kFatbinMagic, 1, sizeof outer, header.size() + text.size()};
+  return std::string(reinterpret_cast<const char *>(&outer), sizeof outer)
+      .append(reinterpret_cast<const char *>(&entry), sizeof entry)
+      .append(header.substr(sizeof entry))
+      .append(text);
 }
 
 } // namespace cuvet::ptx

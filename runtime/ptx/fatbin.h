@@ -23,6 +23,7 @@ struct Code {
   unsigned architecture = 0; ///< 90 for sm_90. Zero for bare text, which is all there is to run.
   Suffix suffix = Suffix::None;
   Packing packing = Packing::Plain;
+  std::string_view header; ///< Of its entry, with the options for ptxas. Bare text has none.
   std::string_view payload;
   size_t unpackedBytes = 0;
 };
@@ -39,5 +40,9 @@ std::vector<Code> readImage(std::string_view image);
 std::optional<Code> choosePtx(const std::vector<Code> &forms, unsigned architecture);
 
 std::optional<std::string> unpack(const Code &code);
+
+/// An image with other PTX under the header of an entry, which the driver then compiles with that
+/// entry's options.
+std::string packLike(std::string_view header, std::string text);
 
 } // namespace cuvet::ptx

@@ -99,7 +99,8 @@ private:
     });
     if (found == open.end()) {
       found = open.insert(found, {base, instruction.guard, groups.size()});
-      groups.push_back({.provenance = provenance, .narrow = narrow, .anchor = offset});
+      groups.push_back(
+          {.provenance = provenance, .narrow = narrow, .anchor = offset, .first = &instruction});
     }
     Group &group = groups[found->index];
     offset -= group.anchor;
@@ -109,7 +110,6 @@ private:
     group.aligned = (group.anchor | int64_t{1} << zeroBits[base]) % group.alignment == 0;
     group.members.push_back({offset, bytes, !onlyReads(instruction), isAtomic(instruction),
                              isPartialLoad(instruction), instruction.source});
-    group.instructions.push_back(&instruction);
   }
 
   const Entry &function;

@@ -4,6 +4,7 @@
 // and under one guard. So a thread makes all of them or none.
 #pragma once
 
+#include "runtime/ptx/inputs.h"
 #include "runtime/ptx/provenance.h"
 
 #include <map>
@@ -31,7 +32,7 @@ struct Group {
   uint32_t alignment = 1; ///< What the anchor needs for all members to be aligned.
   bool aligned = false;   ///< It is sure to have that.
   std::vector<Member> members;
-  std::vector<const Instruction *> instructions;
+  const Instruction *first = nullptr;
 };
 
 /// What a kernel may do to global memory.
@@ -41,10 +42,11 @@ struct Footprint {
     bool overwritten = false; ///< By anything but an atomic that builds on the old value.
     bool accumulated = false;
     uint32_t widest = 1; ///< The bytes of its widest access.
+    Inputs inputs;       ///< Of the addresses of its checked accesses.
   };
   std::map<uint32_t, Use> arguments; ///< By the offset of each pointer.
   bool writesElsewhere = false;      ///< Through a pointer of unknown origin.
-  bool hasConstants = false;
+  bool copiesConstants = false;      ///< Unless its variant shares them.
   /// It may order itself with other work. Unlike a trace, this has read a long kernel to its end.
   bool signals = false;
 };

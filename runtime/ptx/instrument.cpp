@@ -2,6 +2,7 @@
 
 #include "checks/wording.h"
 #include "runtime/ptx/checks.h"
+#include "runtime/ptx/constants.h"
 
 #include <algorithm>
 
@@ -15,9 +16,10 @@ constexpr std::string_view kUnreadable = "its PTX has a form that cuvet cannot r
 /// The compiler's own tables and strings, which never change and have no symbol to be found by.
 bool isPrivate(const Declaration &variable) {
   return variable.text.size() > variable.head.size() + 1 &&
-         std::ranges::any_of(
-             std::array{"$", "__unnamed_", "__cudart_", "__const", "__nv_", "__func__", "__PRETTY"},
-             [&](const char *start) { return variable.name.starts_with(start); });
+         !variable.name.starts_with("__nv_static_") &&
+         std::ranges::any_of(std::array{"$", "__unnamed_", "__cudart_", "__const_$", "__nv_",
+                                        "__func__", "__PRETTY"},
+                             [&](const char *start) { return variable.name.starts_with(start); });
 }
 
 /// The lines refer to debug sections that the copy does not have.
@@ -131,16 +133,20 @@ std::variant<Instrumented, std::string> instrument(const Outline &outline, std::
 
   Instrumented result{.debug = outline.debug, .checks = {variant}};
   Checks &checks = result.checks;
+  const bool sharesConstants =
+      variant.sharesConstants || std::ranges::any_of(extractor.functions, [](const auto &function) {
+        return exposesConstants(function.second);
+      });
   std::string body;
   for (const Declaration &next : outline.declarations) {
     if (!extractor.needed.contains(next.name) || next.kind == Kind::Function)
       continue;
     if (next.kind == Kind::Shared || isPrivate(next)) {
-      body += cat(next.text, "\n");
-    } else if (next.kind == Kind::Constant) {
+      body += cat(sharesConstants ? asGlobal(next) : next.text, "\n");
+    } else if (next.kind == Kind::Constant && !sharesConstants) {
       body += cat(next.head, ";\n");
       checks.constants.emplace_back(next.name);
-      result.footprint.hasConstants = true;
+      result.footprint.copiesConstants = true;
     } else {
       checks.variables.emplace_back(next.name);
     }
@@ -156,6 +162,9 @@ std::variant<Instrumented, std::string> instrument(const Outline &outline, std::
     std::vector<Edit> edits = addChecks(extractor.functions[next.name],
                                         parameters.first(isKernel ? parameters.size() : 0),
                                         isKernel, checks, result.footprint);
+    if (sharesConstants)
+      std::ranges::move(readConstantsAsGlobals(extractor.functions[next.name]),
+                        std::back_inserter(edits));
     if (isKernel)
       edits.push_back(addParameter(next, !parameters.empty(), declareExtraParameter(checks)));
     const std::optional<std::string> edited = applyEdits(next.text, edits);

@@ -1,9 +1,11 @@
 // Makes a module of one kernel and what it needs, with a check before its memory accesses.
 //
-// The checks add no branches, so that ptxas schedules and contracts the code as it did before. One
-// that fails is kept in registers until the thread ends, and its accesses are left out or go to
-// spare memory. The copy works on the original's `__device__` variables, and has its own
-// `__constant__` ones.
+// Every access is made as in the original, whatever its check says. The checks add no branches, so
+// that ptxas schedules and contracts the code as it did before. One that fails is kept in registers
+// until the thread ends.
+//
+// The copy works on the original's variables. Only where no address of a `__constant__` variable
+// can be seen does it read copies of those, as the constant cache is faster than global memory.
 #pragma once
 
 #include "runtime/ptx/groups.h"
@@ -14,9 +16,9 @@ namespace cuvet::ptx {
 
 /// Which copy of a kernel a launch needs.
 struct Variant {
-  bool lenient = false;    ///< An access outside its argument's buffer is noted, but still made.
-  bool misaligned = false; ///< Some pointer is not aligned for the widest access through it.
-  bool records = false;    ///< It marks what it touches, in a map for each `Window` of that kind.
+  bool sharesConstants = false; ///< It reads the original's, as no copy could be refreshed in time.
+  bool misaligned = false;      ///< Some pointer is not aligned for the widest access through it.
+  bool records = false; ///< It marks what it touches, in a map for each `Window` of that kind.
   std::vector<uint32_t> pitched; ///< The offsets of the pointers whose rows have padding.
 
   auto operator<=>(const Variant &) const = default;
@@ -46,6 +48,7 @@ struct CheckSite {
   std::vector<Member> members;
   std::optional<uint32_t> argumentOffset;
   std::optional<Declaration> variable;
+  Inputs inputs;        ///< Of the address.
   bool padding = false; ///< The access is in its buffer, but in none of its rows.
 };
 
@@ -64,7 +67,7 @@ struct Instrumented {
   std::string text;
   bool debug = false;
   Checks checks;
-  Footprint footprint; ///< The same for every variant.
+  Footprint footprint;
 };
 
 /// Gives the reason where the kernel cannot be instrumented. The result views the outline's text.

@@ -31,8 +31,8 @@ std::string send() {
 std::string prologue() {
   return R"(
 .reg .pred %cv_ok, %cv_aligned, %cv_go, %cv_inside;
-.reg .b32 %cv_check, %cv_low, %cv_base, %cv_s, %cv_t, %cv_u, %cv_v;
-.reg .b64 %cv_a, %cv_b, %cv_c, %cv_d;
+.reg .b32 %cv_check, %cv_low, %cv_base, %cv_s, %cv_t, %cv_u, %cv_v, %cv_narrow;
+.reg .b64 %cv_a, %cv_b, %cv_c, %cv_d, %cv_wide;
 mov.b32 %cv_check, 0; mov.b32 %cv_low, 0;
 )";
 }

@@ -7,16 +7,19 @@
 
 namespace cuvet::ptx {
 
-/// The kernel gets one more parameter, of 64-bit words: the launch's serial number, the spare
-/// address, and then two for each `Window`.
+/// The kernel gets one more parameter, of 64-bit words: the launch's serial number, the address of
+/// its `FailedCheck`, and then two for each `Window`.
 constexpr size_t kWordsBeforeWindows = 2;
 
 /// The module's own array of 64-bit constants. The addresses of the original's variables follow.
 constexpr const char *kTableName = "cuvet_table";
-enum TableSlot : uint8_t { MailboxSlot, ShadowSlot, ModuleSlot, SpareSlot, FirstVariableSlot };
-
-/// The module's array that stopped accesses go to. Its slot holds the address of its middle.
-constexpr const char *kSpareName = "cuvet_spare";
+enum TableSlot : uint8_t {
+  MailboxSlot,
+  ShadowSlot,
+  ModuleSlot,
+  FailedCheckSlot, ///< For the functions that are not inlined, which cannot read the parameter.
+  FirstVariableSlot
+};
 
 /// A failed check's number shares a register with the upper part of its address.
 constexpr unsigned kCheckBits = 14;
@@ -49,18 +52,31 @@ struct Letter {
   std::array<uint32_t, 3> padding{};
 };
 
+/// Written before each access that fails its check, as a thread that faults sends no letter.
+struct alignas(8) FailedCheck {
+  uint32_t low = 0;
+  uint32_t highAndCheck = 0; ///< The number of the check is from 1.
+
+  Letter asLetter() const {
+    const auto high = static_cast<int32_t>(highAndCheck) >> kCheckBits;
+    return {.address = static_cast<uint64_t>(high) << 32 | low,
+            .check = static_cast<uint32_t>(highAndCheck & kMostChecks) - 1};
+  }
+};
+
 /// In host memory, where it can be read with no call, even after a fault.
 struct Mailbox {
   static constexpr uint32_t kCapacity = 4096;
 
   std::array<Letter, kCapacity> letters;
   uint32_t sent = 0;
+  std::array<FailedCheck, 16384> failedChecks;
 };
 
 /// The shadow shows the memory that no access may touch. It has a 32-bit entry for each granule,
 /// modulo its length: the key of the first such byte there, or zero.
 constexpr unsigned kGranuleBits = 9;
-constexpr unsigned kShadowBits = 20;
+constexpr unsigned kShadowBits = 18;
 constexpr uint64_t kGranuleBytes = uint64_t{1} << kGranuleBits;
 constexpr uint64_t kShadowEntries = uint64_t{1} << kShadowBits;
 

@@ -76,15 +76,10 @@ private:
   }
 
   Provenance loadedBy(const Instruction &instruction, size_t lane) const {
-    const Operand *address = addressOf(instruction);
-    if (!address || address->terms.size() != 1 || typeOf(instruction).bits != 64)
+    const std::optional<size_t> found = argumentLoadedBy(function, parameters, instruction, lane);
+    if (!found || typeOf(instruction).bits != 64)
       return {Word};
-    const size_t index = std::ranges::find(function.parameters, address->terms.front().name) -
-                         function.parameters.begin();
-    if (index >= parameters.size())
-      return {Word};
-    const auto offset =
-        static_cast<uint32_t>(parameters[index].offset + address->offset + 8 * lane);
+    const auto offset = static_cast<uint32_t>(*found);
     return {pointers.contains(offset) ? Argument : Loose, offset};
   }
 

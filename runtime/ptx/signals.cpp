@@ -20,14 +20,17 @@ public:
       if (instruction.opcode == "call") {
         const Signals callee = ofCallee(function, instruction);
         signals.polls |= callee.polls;
+        signals.toHost |= callee.toHost;
         loads = callee.any;
       } else if (communicates(instruction) && isGlobalOrGeneric(instruction)) {
         size_t results = 0;
         forEachResult(instruction, [&](NameId, size_t) { ++results; });
         loads = results > instruction.unusedResults;
         signals.any |= !isAtomic(instruction) || has(instruction, "release");
+        signals.toHost |=
+            has(instruction, "sys") || (instruction.opcode == "st" && has(instruction, "volatile"));
       }
-      signals.any |= loads;
+      signals.any |= loads || signals.toHost;
       lastLoad = loads ? index : lastLoad;
     }
     return signals;

@@ -5,11 +5,13 @@
 
 namespace cuvet::ptx {
 
-struct alignas(2) Signals {
+struct alignas(4) Signals {
   /// It has a fence, or a global access that is volatile, or an atomic whose result it uses.
   bool any = false;
   /// It repeats such a load in a loop, so its end may show that other work is done.
   bool polls = false;
+  /// It has a volatile store, or anything of system scope, so the host may learn of its progress.
+  bool toHost = false;
 };
 
 /// A function that was not read to its end may have any. Calls are followed if there is an outline.

@@ -3,6 +3,7 @@
 #include "runtime/ptx/arithmetic.h"
 
 #include <algorithm>
+#include <bitset>
 #include <cstring>
 
 namespace cuvet::ptx {
@@ -11,12 +12,17 @@ namespace {
 /// What a value's bits count from. Only a `Number` can be compared or computed with.
 enum class Base : uint8_t { Number, Parameters, DynamicShared };
 
+/// A set of the first accesses of a trace.
+using Loads = std::bitset<128>;
+
 struct Value {
   std::optional<uint64_t> bits;
   Base base = Base::Number;
   /// The 64 bits that this is an offset from, which may or may not be a pointer.
   std::optional<Origin> origin;
   bool converted = false; ///< It went through cvta.to.global, so its origin is a pointer.
+  Loads loads;            ///< Those that it is certain to depend on.
+  bool isMask = false;    ///< Its bits are not known, and it may be meant to be zero.
 
   bool isNumber() const { return bits && base == Base::Number; }
 };
@@ -55,6 +61,11 @@ public:
     std::optional<size_t> next = 0;
     for (; steps < kTraceSteps && next && *next < entry.body.size(); ++steps)
       next = step(*next);
+    result.steps = steps;
+    for (size_t index = 0; index < std::min(result.accesses.size(), stored.size()); ++index)
+      result.accesses[index].usage = relied[index]   ? Usage::Relies
+                                     : stored[index] ? Usage::Stores
+                                                     : Usage::None;
     return std::move(result);
   }
 
@@ -121,9 +132,56 @@ private:
     // After a barrier, or a write that is not followed here, memory may hold anything.
     if (opcode.starts_with("bar") || opcode.ends_with("bar") || opcode == "fence" ||
         addressOf(instruction))
-      memoryKnown = false;
-    assign(instruction, runs ? evaluate(instruction) : Value());
+      synchronize();
+    Value value = runs ? evaluate(instruction) : Value();
+    value.isMask = !value.bits && opcode != "setp" && mayBeMask(instruction);
+    value.loads = runs ? loadsBehind(instruction) : Loads();
+    assign(instruction, value);
     return index + 1;
+  }
+
+  void synchronize() {
+    memoryKnown = false;
+    synchronized = true;
+  }
+
+  Loads loadsIn(std::span<const Operand> operands) const {
+    Loads loads;
+    for (const Operand &operand : operands)
+      for (const Term &term : operand.terms)
+        loads |= valueOf(term).loads;
+    return loads;
+  }
+
+  /// Whether the result is a choice, or a zero in a type that is not followed.
+  bool mayBeMask(const Instruction &instruction) const {
+    if (isAnyOf(instruction.opcode, {"selp", "set", "slct"}))
+      return true;
+    if (!isAnyOf(instruction.opcode, {"cvt", "mov"}) || instruction.operands.size() != 2)
+      return false;
+    const Value input = valueOf(instruction.operands[1]);
+    return input.isMask || input.bits == 0;
+  }
+
+  /// A choice keeps only the value that it chooses, and a product with a mask keeps nothing.
+  Loads loadsBehind(const Instruction &instruction) const {
+    if (instruction.operands.size() < 2 || addressOf(instruction) ||
+        isAnyOf(instruction.opcode,
+                {"setp", "set", "slct", "shfl", "prmt", "lop3", "bfi", "bfe", "and"}))
+      return {};
+    const auto inputs = std::span(instruction.operands).subspan(1);
+    if (instruction.opcode == "selp" && inputs.size() == 3) {
+      const std::optional<uint64_t> choice = valueOf(inputs[2]).bits;
+      return choice ? valueOf(inputs[*choice & 1 ? 0 : 1]).loads : Loads();
+    }
+    const auto mayMask = [&](const Operand &factor) {
+      const Value value = valueOf(factor);
+      return value.bits == 0 || value.isMask;
+    };
+    if (isAnyOf(instruction.opcode, {"mul", "mad", "fma"}) && inputs.size() >= 2 &&
+        std::ranges::any_of(inputs.first(2), mayMask))
+      return loadsIn(inputs.subspan(2));
+    return loadsIn(inputs);
   }
 
   /// Forgets what a loop assigns, if its only way out is past this branch at its end. One that
@@ -140,7 +198,7 @@ private:
     }
     for (const Instruction &instruction : loop)
       assign(instruction, {});
-    memoryKnown = false;
+    synchronize();
     return true;
   }
 
@@ -201,6 +259,10 @@ private:
     const Value address = valueOf(*addressOf(instruction));
     const uint32_t bytes = bytesOf(instruction);
     const bool global = isGlobalOrGeneric(instruction) && address.base == Base::Number;
+    const size_t index = result.accesses.size();
+    relied |= address.loads;
+    if (global && !loads)
+      (isAtomic(instruction) ? relied : stored) |= loadsIn(std::span(instruction.operands).last(1));
     if (address.base == Base::DynamicShared && address.bits) {
       const int64_t end = int64_t{static_cast<int32_t>(*address.bits)} + bytes;
       if (end > static_cast<int64_t>(result.dynamicSharedBytes)) {
@@ -209,16 +271,22 @@ private:
       }
     } else if (global && bytes != 0 && (address.bits || address.origin)) {
       result.accesses.push_back({address.origin, address.bits, bytes, !loads, isAtomic(instruction),
-                                 isPartialLoad(instruction), instruction.source});
+                                 isPartialLoad(instruction), instruction.source,
+                                 addressOf(instruction)->terms.front().name.value_or(0),
+                                 Usage::None, synchronized});
     }
 
     if (communicates(instruction))
-      memoryKnown = false;
+      synchronize();
     if (!loads && global && (!address.bits || readMemory(*address.bits, 1)))
       memoryKnown = false;
     assign(instruction, {});
     if (loads && address.bits && type.isInteger && (global || address.base == Base::Parameters))
       load(instruction.operands.front(), *address.bits, address.base, type);
+    // Of a vector, some lanes may be padding.
+    if (loads && index < std::min(result.accesses.size(), stored.size()))
+      forEachResult(instruction,
+                    [&](NameId name, size_t lane) { values[name].loads.set(index, lane == 0); });
   }
 
   void load(const Operand &destination, uint64_t address, Base base, Type type) {
@@ -254,6 +322,9 @@ private:
   std::vector<Value> values;
   size_t steps = 0;
   bool memoryKnown = true;
+  bool synchronized = false;
+  Loads stored;
+  Loads relied;
   Trace result;
 };
 

@@ -35,6 +35,13 @@ struct Origin {
   std::optional<uint64_t> loadedFrom;
 };
 
+/// What a thread is certain to do with a value that it has loaded.
+enum class Usage : uint8_t {
+  None,   ///< It may discard it, or mask it out.
+  Stores, ///< It stores it, or what it computes from it, where it may still be ignored.
+  Relies, ///< It goes into an address or an atomic.
+};
+
 /// An access to global memory. At least one of its origin and its address is known.
 struct Access {
   std::optional<Origin> origin;
@@ -44,9 +51,13 @@ struct Access {
   bool atomic = false;
   bool partial = false; ///< It loads more than it uses.
   SourceLine source;
+  NameId base = 0; ///< The register that holds the address.
+  Usage usage = Usage::None;
+  bool afterSynchronizing = false; ///< It may see what other threads of the launch have written.
 };
 
 struct Trace {
+  size_t steps = 0;
   std::vector<Access> accesses;
   uint64_t dynamicSharedBytes = 0; ///< Up to the last one that is touched.
   SourceLine sharedSource;

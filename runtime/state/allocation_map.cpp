@@ -26,7 +26,7 @@ AllocationMap::Records::iterator AllocationMap::firstAfter(Address address) {
 }
 
 Allocation &AllocationMap::add(Allocation allocation) {
-  forget(allocation.base, allocation.bytes + allocation.redZoneBytes);
+  forget(allocation.base, allocation.bytes + allocation.extraBytes());
   allocation.serial = ++serials;
   return records[allocation.base] = std::move(allocation);
 }

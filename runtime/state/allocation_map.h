@@ -51,6 +51,8 @@ struct Allocation {
   uint64_t launchesBeforeRelease = 0;
 
   uint32_t redZoneBytes = 0;
+  uint32_t paddingBytes = 0; ///< That fill the last page of pinned or managed memory.
+  bool guarded = false;      ///< It is held back when it is freed.
   bool quarantined = false;
   bool overrunReported = false;
   SiteId lastLaunch = kNoSite; ///< The latest to be given a pointer into it.
@@ -64,8 +66,17 @@ struct Allocation {
   };
   std::optional<Written> written;
 
-  uint64_t serial = 0; ///< Tells it from other records that have had this address.
+  /// Only host code has written it, for as long as `State::unseenWork` has this value.
+  std::optional<uint64_t> hostOnly;
+  bool blocksHost = false; ///< Its copies and fills wait, by CU_POINTER_ATTRIBUTE_SYNC_MEMOPS.
 
+  uint64_t serial = 0;     ///< Tells it from other records that have had this address.
+  uint64_t usedAfter = 0;  ///< The latest serial when the program last passed it to CUDA.
+  bool referenced = false; ///< The program's memory held its address at exit.
+
+  /// What the driver has given beyond what the program asked for.
+  uint32_t extraBytes() const { return redZoneBytes + paddingBytes; }
+  bool isOnHost() const { return space == Space::Pinned || space == Space::Managed; }
   bool contains(Address address) const { return address - base < bytes; }
   /// What a rule may know about a pointer that was derived from this allocation.
   Pointer factsAt(Address address) const;
@@ -80,6 +91,8 @@ public:
 
   /// Marks a record as released. This may drop older released records, but no others.
   void release(Allocation &allocation, SiteId site);
+
+  void noteUse(Allocation &allocation) const { allocation.usedAfter = serials; }
 
   Allocation *find(Address address);
   /// The first record that overlaps a range.

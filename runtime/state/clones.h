@@ -21,8 +21,9 @@ struct Clone {
   ptx::Checks checks;
   uint32_t id = 0;
   Handle function = 0;
-  Handle original = 0; ///< As a CUfunction.
-  Address spare = 0;
+  Handle original = 0;    ///< As a CUfunction.
+  size_t failedCheck = 0; ///< In the mailbox, for its functions that are not inlined.
+  std::map<std::string, Address, std::less<>> variables; ///< The original's.
   std::vector<Constant> constants;
 };
 
@@ -40,8 +41,7 @@ struct CheckedLaunch {
   uint64_t serial = 0;
   std::shared_ptr<const Clone> clone; ///< Null where only red zones are read after it.
   LaunchRecord launch;
-  /// The offsets of the pointers that may have been moved out of their buffer and into another.
-  std::vector<uint32_t> doubtful;
+  size_t failedCheck = 0; ///< Its index in the mailbox.
 };
 
 struct DeepContext {
@@ -60,7 +60,7 @@ struct DeepContext {
   std::map<CloneKey, std::shared_ptr<const Clone>> clones;
   std::deque<CheckedLaunch> launches;
   uint64_t serials = 0;
-  bool waitedInVain = false; ///< For a kernel to end, so as to load a module.
+  size_t lastingChecks = 0; ///< How many clones and graph nodes have had a `FailedCheck`.
 
   std::optional<Handle> zoneReader; ///< Zero if it cannot be had.
 

@@ -53,16 +53,31 @@ struct Work {
 /// Two pieces of work that nothing orders, and that conflict if their recordings overlap.
 struct Suspicion {
   std::shared_ptr<const Work> earlier;
-  std::shared_ptr<const Work> later; ///< With no call and no kernel, it is the host's own access.
+  std::shared_ptr<const Work> later;
 };
 
-/// Pages that the host cannot touch unnoticed until some work has finished.
+/// Host memory that the host's own code must leave alone until some work has finished.
 struct Watch {
+  enum class Means : uint8_t {
+    Protection,    ///< Of pinned pages.
+    ProtectionKey, ///< Of managed pages.
+    Comparison,    ///< With `contents`, when the work ends.
+  };
+
   Address begin = 0;
   Address end = 0;
-  bool managed = false;
-  bool written = false; ///< So that the host may not even read them.
+  Means means = Means::Protection;
+  Range touch; ///< What the work is certain to do there.
   std::shared_ptr<const Work> work;
+  std::vector<std::byte> contents;
+};
+
+/// A load or a store of the host's own, to bytes that queued work uses.
+struct HostAccessInFlight {
+  std::shared_ptr<const Work> work;
+  Range touch;
+  Range access;
+  SiteId site = kNoSite; ///< None where only a change of the contents was seen.
 };
 
 struct History {
@@ -82,7 +97,11 @@ struct History {
   std::unordered_map<Handle, Awaited>
       unrecorded; ///< The events that were waited on, so far in vain.
 
+  std::map<SiteId, Awaited> neverRecorded; ///< Those that were then destroyed.
+
   std::vector<Watch> watches;
+  std::vector<HostAccessInFlight> changes;    ///< Found by comparison, and yet to be reported.
+  std::optional<HostAccessInFlight> flagRead; ///< It may turn out to be a poll.
   Rounds watchedSites;
   bool hasCallbacks = false;
   bool hasOwnStreams =

@@ -7,7 +7,7 @@
 
 namespace cuvet::runtime {
 
-Image::Image(const void *image) {
+Image::Image(const void *image, JitOptions options) : options(std::move(options)) {
   if (ptx::isWrapper(image)) {
     wrapper = image;
     return;
@@ -23,9 +23,11 @@ Image::Form &Image::formFor(unsigned architecture, size_t mostBytes) {
     return form;
   const std::optional<ptx::Code> code =
       ptx::choosePtx(ptx::readImage(wrapper ? ptx::bytesOf(wrapper) : copy), architecture);
-  if (std::optional<std::string> text =
-          code && code->unpackedBytes <= mostBytes ? ptx::unpack(*code) : std::nullopt)
+  if (!code || code->unpackedBytes > mostBytes)
+    return form;
+  if (std::optional<std::string> text = ptx::unpack(*code))
     form.module = std::make_unique<ptx::Module>(std::move(*text));
+  form.header = code->header;
   return form;
 }
 
@@ -45,6 +47,11 @@ Image::Source Image::source(const std::string &kernel, unsigned architecture, si
   if (added)
     entry = form.module->read(kernel, ptx::kTraceSteps);
   return {form.module.get(), entry ? &*entry : nullptr};
+}
+
+std::string Image::repack(unsigned architecture, std::string text) {
+  const std::scoped_lock lock(mutex);
+  return ptx::packLike(formFor(architecture, SIZE_MAX).header, std::move(text));
 }
 
 void Image::unload() {

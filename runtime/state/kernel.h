@@ -23,8 +23,14 @@ public:
   /// A library's fatbin, with machine code for every device, is not worth a copy.
   static constexpr size_t kLargestCopy = size_t{8} << 20;
 
+  /// The options that it was loaded with and that change the code: each a CUjit_option and its
+  /// value.
+  using JitOptions = std::vector<std::pair<int, uint64_t>>;
+
   /// Keeps what it needs, so the caller may free `image` unless nvcc put it in the program.
-  explicit Image(const void *image);
+  Image(const void *image, JitOptions options);
+
+  const JitOptions options;
 
   struct Source {
     const ptx::Module *module = nullptr;
@@ -37,12 +43,16 @@ public:
   /// The whole of that PTX, however long.
   const ptx::Outline *outline(unsigned architecture);
 
+  /// An image of other PTX, which the driver compiles with the ptxas options of that PTX.
+  std::string repack(unsigned architecture, std::string text);
+
   /// The driver has dropped the code, and the library that held it may be about to go.
   void unload();
 
 private:
   struct Form {
     std::unique_ptr<ptx::Module> module;
+    std::string header;
     std::map<std::string, std::optional<ptx::Entry>> entries;
   };
 

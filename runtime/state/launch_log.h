@@ -11,6 +11,8 @@
 
 namespace cuvet::runtime {
 
+inline uint64_t volumeOf(const ptx::Extent &size) { return uint64_t{size[0]} * size[1] * size[2]; }
+
 struct LaunchShape {
   ptx::Extent grid{1, 1, 1};
   ptx::Extent block{1, 1, 1};
@@ -45,6 +47,7 @@ public:
   uint64_t count() const { return next; }
   void finish(Handle context, std::optional<Handle> stream, uint64_t before);
 
+  const LaunchRecord &latest() const { return ring[(next - 1) % kCapacity].launch; }
   /// Oldest first.
   std::vector<LaunchRecord> unfinished(Handle context) const;
   /// How many launches fell out of the log unfinished, since the last wait for all work.

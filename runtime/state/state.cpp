@@ -57,6 +57,7 @@ void State::release(Allocation &allocation, SiteId site) {
     uploads.overwrite(allocation.base, allocation.bytes);
   }
   guardChanges += allocation.redZoneBytes != 0;
+  paddingBytes -= allocation.paddingBytes;
   redZones.refund(allocation.bytes, allocation.redZoneBytes);
   if (allocation.family == Family::Event) {
     events.erase(allocation.base);
@@ -88,6 +89,7 @@ void State::tearDown(Handle context, SiteId site) {
   launches.finish(context, std::nullopt, launches.count());
   contexts.erase(context);
   deep.erase(context);
+  quarantines.erase(context);
   std::erase_if(history.recordings, [&](const std::shared_ptr<Recording> &recording) {
     if (recording->context == context)
       recording->touches.emplace();

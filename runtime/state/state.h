@@ -21,8 +21,10 @@ struct Context {
   unsigned architecture = 0;
   int multiprocessors = 0;
   bool pageableAccess = false;
+  bool concurrentManagedAccess = false;
   bool faulted = false;
-  Handle ownStream = 0; ///< The runtime's own.
+  bool waitedInVain = false; ///< For work to end that may be waiting for the host.
+  Handle ownStream = 0;      ///< The runtime's own.
 };
 
 /// The point in a stream at which an event was recorded.
@@ -50,6 +52,7 @@ struct Movement {
   uint64_t width = 0;
   uint64_t rows = 1; ///< Over all layers.
   uint64_t layers = 1;
+  bool readsInOrder = true; ///< A batch may have its source read at another time.
 
   /// After the last byte that it touches in one of its buffers.
   Address endOf(const Buffer &buffer) const {
@@ -88,7 +91,8 @@ struct GraphInstance {
   std::map<Handle, Change> changes;
   bool outdated = false; ///< Only its kernels are known, and not their arguments.
   bool outdatedNoted = false;
-  bool replaced = false; ///< Since its last launch.
+  bool signalsHost = false; ///< The host may learn of its progress by polling memory.
+  bool replaced = false;    ///< Since its last launch.
   uint64_t updates = 0;
   std::optional<uint64_t> releasesWhenChecked;
   uint64_t launches = 0;
@@ -117,9 +121,10 @@ struct State {
   LaunchLog launches;
   Uploads uploads;
   History history;
-  Quarantine quarantine;
+  std::unordered_map<Handle, Quarantine> quarantines; ///< By context.
   RedZoneBudget redZones;
   Rounds zoneReads; ///< By kernel and site.
+  uint64_t paddingBytes = 0;
   uint64_t releases = 0;
   uint64_t guardChanges = 0; ///< Grows when a red zone or a block in quarantine comes or goes.
   uint64_t unseenWork = 0;   ///< Grows with any work that may write anywhere.
@@ -128,6 +133,8 @@ struct State {
   std::unordered_map<Handle, Context> contexts;
   std::unordered_map<Handle, DeepContext> deep;
   std::unordered_map<int, Handle> primaryContexts;
+  /// The device of each green context, by both of its handles.
+  std::unordered_map<Handle, int> greenContexts;
   std::set<std::pair<int, int>> peers; ///< The first device may reach the second.
   std::unordered_map<Handle, std::shared_ptr<Image>> images;
   std::unordered_map<Handle, std::shared_ptr<Kernel>> kernels;

@@ -42,6 +42,26 @@ static void traced() {
   REQUIRE(LAUNCH("fill", 2048, nullptr, buffer, 1) == CUDA_ERROR_INVALID_VALUE);
 }
 
+// A launch that is refused is a finding unless the program then finds a shape that fits.
+// RUN: %run --abort-on-error -- %programs/launches probes && %expect=PROBES
+// PROBES: the program handled a refusal at {{.*}}launches.cpp:[[@LINE+4]]: {{.*}} 4096 threads
+static void probes() {
+  const CUdeviceptr buffer = allocate(100);
+  Arguments arguments{buffer, 25};
+  for (auto [fill, threads] = std::pair(kernel("fill"), 4096U); cuLaunchKernel(fill, 1, 1, 1, threads, 1, 1, 0, nullptr, arguments.entries, nullptr) != CUDA_SUCCESS;)
+    threads /= 2;
+}
+
+// An access that lands in another buffer is that buffer's, if an argument leads there.
+// RUN: not %run -- %programs/launches neighbours && %expect=NEIGHBOURS
+static void neighbours() {
+  const CUdeviceptr first = allocate(100);
+  const CUdeviceptr second = allocate(8192);
+  OK(LAUNCH("stride", 1, nullptr, first, static_cast<unsigned>(second - first) / 4));
+  // NEIGHBOURS: launches.cpp:[[@LINE+1]]: error: kernel 'stride' writes past the end of argument 1
+  OK(LAUNCH("stride", 2, nullptr, first, 0));
+}
+
 // RUN: not %run -- %programs/launches devices && %expect=DEVICES
 static void devices() {
   CUcontext first = use(0);
@@ -113,11 +133,14 @@ static void blank() {
   OK(LAUNCH("sum", 32, nullptr, allocate(sizeof host)));
   // BLANK: launches.cpp:[[@LINE+1]]: warning: cuMemcpyDtoH reads {{.*}} [uninitialized-read]
   OK(cuMemcpyDtoH(host, allocate(sizeof host), sizeof host));
+  OK(LAUNCH("peek", 1, nullptr, allocate(sizeof host)));
+  // BLANK: launches.cpp:[[@LINE+1]]: warning: kernel 'bump' reads argument 1 {{.*}} [uninitialized-read]
+  OK(LAUNCH("bump", 32, nullptr, allocate(sizeof host)));
   const CUdeviceptr reached = allocate(sizeof host);
   OK(cuMemcpyHtoD(partly, &reached, sizeof reached));
   OK(LAUNCH("chase", 1, nullptr, partly));
   OK(cuMemcpyDtoH(host, reached, sizeof host));
-  // BLANK: 4 kernels instrumented in {{[0-9]+}} ms, 0 not
+  // BLANK: 6 kernels instrumented in {{[0-9]+}} ms, 0 not
   REQUIRE(!std::strstr(standInLastPtx(), "cuvet_windows") == !std::strstr(std::getenv("CUVET_OPTIONS"), "--deep"));
 }
 
@@ -132,6 +155,7 @@ static void partial() {
   };
   OK(LAUNCH("sum", 32, nullptr, uploaded(120)));
   OK(LAUNCH("sum", 8, nullptr, uploaded(32)));
+  OK(LAUNCH("sum", 32, nullptr, uploaded(40)));
   OK(cuMemcpyDtoH(host, uploaded(8), sizeof host));
   // PARTIAL: launches.cpp:[[@LINE+1]]: warning: kernel 'sum' reads argument 1 {{.*}} [uninitialized-read]
   OK(LAUNCH("sum", 32, nullptr, uploaded(32)));
@@ -150,5 +174,6 @@ static void unchanged() {
 int main(int, char **arguments) {
   return play(arguments, {{"correct", correct}, {"traced", traced}, {"devices", devices},
                           {"graph", graph}, {"zone", zone}, {"blamed", blamed}, {"sticky", sticky},
-                          {"blank", blank}, {"unchanged", unchanged}, {"partial", partial}});
+                          {"blank", blank}, {"unchanged", unchanged}, {"partial", partial},
+                          {"probes", probes}, {"neighbours", neighbours}});
 }

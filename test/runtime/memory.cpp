@@ -77,6 +77,51 @@ static void lifetimes() {
   OK(cuDevicePrimaryCtxReset(0));
   // LIFE: memory.cpp:[[@LINE+1]]: error: {{.*}} [use-after-teardown]
   REQUIRE(cuMemsetD32(fresh, 0, 1) != CUDA_SUCCESS);
+  std::exit(3);
+}
+
+// RUN: %run -- %programs/memory probes && %expect=PROBES
+// PROBES-DAG: the program handled a refusal {{.*}} already registered
+// PROBES-DAG: the program handled a refusal {{.*}} context
+static void probes() {
+  static char frame[4096];
+  OK(cuMemHostRegister(frame, sizeof frame, 0));
+  REQUIRE(cuMemHostRegister(frame, sizeof frame, 0) == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+  OK(cuMemHostUnregister(frame));
+  std::thread([] {
+    for (CUdeviceptr buffer = 0; cuMemAlloc(&buffer, 16) == CUDA_ERROR_INVALID_CONTEXT;)
+      use(0);
+  }).join();
+}
+
+// All the memory that is said to be free can be had, in any pieces.
+// RUN: %run -- %programs/memory everything
+// RUN: %run --deep -- %programs/memory everything
+static void everything() {
+  OK(cuMemFree(allocate(size_t{2} << 20)));
+  size_t free = 0;
+  size_t total = 0;
+  OK(cuMemGetInfo(&free, &total));
+  REQUIRE(free == total);
+  std::vector<CUdeviceptr> pieces;
+  for (const size_t bytes : {size_t{512}, size_t{2} << 20})
+    for (size_t taken = 0; taken < (bytes == 512 ? size_t{2} << 20 : free - (size_t{2} << 20)); taken += bytes)
+      pieces.push_back(allocate(bytes));
+  for (const CUdeviceptr piece : pieces)
+    OK(cuMemFree(piece));
+}
+
+// A new buffer holds what it would have without the quarantine, so a missing fill still shows.
+// RUN: %programs/memory stale
+// RUN: %run -- %programs/memory stale
+static void stale() {
+  allocate(16);
+  const CUdeviceptr first = allocate(64);
+  OK(cuMemsetD32(first, 9, 16));
+  OK(cuMemFree(first));
+  unsigned value = 0;
+  OK(cuMemcpyDtoH(&value, allocate(64) + 60, sizeof value));
+  REQUIRE(value == 9);
 }
 
 // RUN: not %run -- %programs/memory leaks && %expect=LEAK
@@ -87,6 +132,23 @@ static void leaks() {
   allocate(1000);
   for (int round = 0; round < 5; ++round)
     allocate(10);
+}
+
+// Blocks that the host's memory or the device's still points to, or that are used again, are kept.
+// RUN: %run -- %programs/memory kept && %expect=KEPT
+// KEPT: 0 errors, 0 warnings
+static void kept() {
+  static std::vector<CUdeviceptr> pool;
+  const CUdeviceptr table = allocate(40);
+  CUdeviceptr scrambled[5] = {};
+  for (int round = 0; round < 5; ++round) {
+    pool.push_back(allocate(100) + 8);
+    CUdeviceptr node = allocate(10);
+    OK(cuMemcpyHtoD(table + 8 * round, &node, sizeof node));
+    scrambled[round] = ~allocate(10);
+  }
+  for (const CUdeviceptr block : scrambled)
+    OK(cuMemsetD32(~block, 0, 1));
 }
 
 // The size of a block of the host's heap is known only under --deep.
@@ -166,16 +228,13 @@ static void reusedAndFaults() {
 }
 
 // A device that can reach all of the host's memory may be meant to.
-// RUN: not env STAND_IN_PAGEABLE=1 %run -- %programs/memory reusedOnPurpose && %expect=PURPOSE
-static void reusedOnPurpose() {
-  const CUdeviceptr address = handedToHost();
-  // PURPOSE: memory.cpp:[[@LINE+1]]: warning: kernel 'fill' {{.*}} [host-pointer-on-device]
-  OK(LAUNCH("fill", 1, nullptr, address, 1));
-}
+// RUN: env STAND_IN_PAGEABLE=1 %run -- %programs/memory reusedOnPurpose
+static void reusedOnPurpose() { OK(LAUNCH("fill", 1, nullptr, handedToHost(), 1)); }
 
 int main(int, char **arguments) {
   return play(arguments, {{"correct", correct}, {"copies", copies}, {"lifetimes", lifetimes},
                           {"leaks", leaks}, {"heap", heap}, {"threads", threads}, {"arrays", arrays},
                           {"reused", reused}, {"reusedAndFaults", reusedAndFaults},
-                          {"reusedOnPurpose", reusedOnPurpose}});
+                          {"reusedOnPurpose", reusedOnPurpose}, {"probes", probes},
+                          {"everything", everything}, {"stale", stale}, {"kept", kept}});
 }

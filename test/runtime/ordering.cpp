@@ -1,8 +1,8 @@
 // Work on two streams, or on a stream and the host, conflicts only where nothing orders it.
 #include "scenario.h"
 
-#include <array>
-#include <fcntl.h>
+#include <csignal>
+#include <sys/random.h>
 #include <thread>
 #include <unistd.h>
 
@@ -70,36 +70,106 @@ static void races() {
   OK(cuEventDestroy(idle));
 }
 
+// Ways to wait that CUDA promises, or that the host can rely on.
+// RUN: %run -- %programs/ordering promises
+// RUN: %run --deep -- %programs/ordering promises
+static void promises() {
+  CUstream first = newStream();
+  CUstream second = newStream();
+  const CUdeviceptr buffer = allocate(128);
+  // A slot of a ring that is never used.
+  OK(LAUNCH("fill", 32, first, buffer, 32));
+  OK(cuEventSynchronize(newEvent()));
+
+  CUcontext near = use(0);
+  CUcontext far = use(1);
+  const CUdeviceptr remote = allocate(128);
+  OK(LAUNCH("fill", 32, nullptr, remote, 32));
+  use(0);
+  OK(cuStreamSynchronize(first));
+  OK(cuMemcpyPeer(buffer, near, remote, far, 128));
+  use(1);
+  OK(LAUNCH("fill", 32, nullptr, remote, 32));
+  use(0);
+
+  const unsigned set = 1;
+  OK(cuPointerSetAttribute(&set, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, buffer));
+  OK(cuMemsetD32(buffer, 0, 32));
+  OK(LAUNCH("sum", 32, first, buffer));
+
+  // The host polls a flag that a later copy sets.
+  char *flag = pinned(4);
+  char *landing = pinned(4096);
+  const CUdeviceptr data = allocate(4096);
+  OK(cuMemsetD8Async(data, 1, 4096, first));
+  OK(cuMemcpyDtoHAsync(landing, data, 4096, first));
+  OK(cuMemcpyDtoHAsync(flag, data, 4, first));
+  while (*static_cast<volatile char *>(flag) == 0) {
+  }
+  REQUIRE(landing[9] == 1);
+  OK(cuMemsetD8Async(data, 2, 4096, second));
+}
+
 // RUN: %run -- %programs/ordering host
 // RUN: %exits 1 %run --deep -- %programs/ordering host && %expect=HOST
 static void host() {
   CUstream stream = newStream();
-  const CUdeviceptr buffer = allocate(64);
-  char *staging = pinned(4096);
-  OK(cuMemcpyHtoDAsync(buffer, staging, 64, stream));
+  const CUdeviceptr buffer = allocate(8192);
+  char *staging = pinned(200);
+  OK(cuMemcpyHtoDAsync(buffer, staging, 200, stream));
   REQUIRE(staging[0] == 0);
   // HOST: ordering.cpp:[[@LINE+1]]: error: host code writes {{.*}} while queued work still reads it{{.*}} [host-access-in-flight]
-  staging[63] = 5;
-  OK(cuMemcpyDtoHAsync(staging, buffer, 64, stream));
+  staging[199] = 5;
+  OK(cuMemcpyDtoHAsync(staging, buffer, 200, stream));
   // HOST: ordering.cpp:[[@LINE+1]]: error: host code reads {{.*}} [host-access-in-flight]
   REQUIRE(staging[1] == 0);
 
   // The end of one copy leaves another on its page watched.
   CUstream other = newStream();
-  OK(cuMemcpyHtoDAsync(allocate(64), staging + 64, 64, other));
-  OK(cuMemcpyHtoDAsync(buffer, staging, 64, stream));
+  OK(cuStreamSynchronize(stream));
+  OK(cuMemcpyHtoDAsync(buffer + 4096, staging, 200, other));
+  OK(cuMemcpyHtoDAsync(buffer, staging, 200, stream));
   OK(cuStreamSynchronize(other));
   // HOST: ordering.cpp:[[@LINE+1]]: error: host code writes {{.*}} [host-access-in-flight]
   staging[2] = 1;
 
-  // The rest of the page is the program's to use, in system calls too.
-  OK(cuMemcpyDtoHAsync(staging, buffer, 64, stream));
-  staging[64] = 1;
-  OK(cuMemcpyDtoHAsync(staging, buffer, 64, stream));
-  REQUIRE(read(open("/dev/zero", O_RDONLY), staging + 64, 8) == 8 && staging[64] == 0);
-  OK(cuMemcpyDtoHAsync(staging, buffer, 64, stream));
-  std::array<int, 2> ends{};
-  REQUIRE(pipe(ends.data()) == 0 && write(ends[1], staging + 64, 8) == 8);
+  // A value that is taken, and not polled.
+  char *result = pinned(1);
+  OK(cuMemcpyDtoHAsync(result, buffer, 1, stream));
+  // HOST: ordering.cpp:[[@LINE+1]]: error: host code reads {{.*}} [host-access-in-flight]
+  staging[0] = *result;
+  cuStreamSynchronize(stream);
+
+  // Part of a page is compared.
+  char *halves = pinned(4096);
+  // HOST: ordering.cpp:[[@LINE+2]]: error: host code writes {{.*}} [host-access-in-flight]
+  // HOST: note: the bytes changed between this call and the host's wait
+  OK(cuMemcpyHtoDAsync(buffer, halves, 2048, stream));
+  halves[7] = 1;
+  OK(cuStreamSynchronize(stream));
+}
+
+// The rest of a page is the program's to use: in any system call, and with signals blocked.
+// RUN: %run --deep -- %programs/ordering neighbours && %expect=REST
+// REST: the host's use of 1 range in flight could not be judged
+static void neighbours() {
+  CUstream stream = newStream();
+  const CUdeviceptr buffer = allocate(8192);
+  char *staging = pinned(8192);
+  OK(cuMemcpyHtoDAsync(buffer, staging, 6000, stream));
+  REQUIRE(getrandom(staging + 6000, 200, 0) == 200);
+  OK(cuMemcpyDtoHAsync(staging, buffer, 100, stream));
+  OK(cuStreamSynchronize(stream));
+  OK(cuMemcpyDtoHAsync(staging, buffer, 6000, stream));
+  REQUIRE(getrandom(staging + 6000, 200, 0) == 200);
+  volatile char *flag = pinned(1);
+  OK(cuMemcpyDtoHAsync(const_cast<char *>(flag), buffer, 1, stream));
+  std::thread([&] {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    staging[7000] = *flag;
+  }).join();
 }
 
 // The launches of one executable graph are ordered, whatever their streams.
@@ -122,5 +192,6 @@ static void graphs() {
 }
 
 int main(int, char **arguments) {
-  return play(arguments, {{"ordered", ordered}, {"races", races}, {"host", host}, {"graphs", graphs}});
+  return play(arguments, {{"ordered", ordered}, {"races", races}, {"host", host}, {"graphs", graphs},
+                          {"promises", promises}, {"neighbours", neighbours}});
 }

@@ -3,6 +3,8 @@
 
 #include <csignal>
 #include <dlfcn.h>
+#include <filesystem>
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,7 +19,7 @@ static void misuse() { cuMemsetD32(0, 0, 1); }
 // RUN: %exits 137 %run -- %programs/process killed && %expect=ONE
 // RUN: %exits 1 %run -- %programs/process quits && %expect=ONE
 // RUN: %exits 134 %run --abort-on-error -- %programs/process quits && %expect=ONE
-// ONE: process.cpp:9: error: cuMemsetD32 writes to 0x0{{.*}} [unallocated-pointer]
+// ONE: process.cpp:11: error: cuMemsetD32 writes to 0x0{{.*}} [unallocated-pointer]
 // ONE: cuvet: 1 error, 0 warnings
 static void killed() { misuse(), raise(SIGKILL); }
 static void quits() { misuse(), _exit(0); }
@@ -30,7 +32,7 @@ static void quits() { misuse(), _exit(0); }
 
 // RUN: not %run --format json -- %programs/process misuse && %expect=JSON
 // JSON: "check": "unallocated-pointer"
-// JSON: "line": 9,
+// JSON: "line": 11,
 
 // RUN: %run --ignore unallocated-pointer -- %programs/process misuse
 // RUN: printf '[[suppress]]\nfunctions = ["mis*"]\n' > %t.toml
@@ -49,6 +51,27 @@ static void excused() {
 // RANKS-DAG: note: in process, process {{[0-9]+}}, rank 0
 // RANKS-DAG: note: in process, process {{[0-9]+}}, rank 1
 // RANKS: in 2 processes
+
+// A child is checked whatever environment it is given, and sees only that one.
+// RUN: not %run -- env -i LD_LIBRARY_PATH=%programs %programs/process misuse && %expect=ONE
+// RUN: not %run -- env LD_PRELOAD= sh -c '"$0" misuse' %programs/process && %expect=ONE
+// RUN: %exits 2 %run -- env -i A=1 LD_PRELOAD=libm.so.6 env env > %t.out
+// RUN: printf 'A=1\nLD_PRELOAD=libm.so.6\n' | diff - %t.out
+// RUN: not %run -- %programs/process spawns && %expect=SPAWNS
+// SPAWNS: error: {{.*}} (4 times)
+static void spawns() {
+  const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+  std::string libraries = std::string("LD_LIBRARY_PATH=") + std::getenv("LD_LIBRARY_PATH");
+  char *const environment[] = {libraries.data(), nullptr};
+  char *const arguments[] = {const_cast<char *>("process"), const_cast<char *>("misuse"), nullptr};
+  pid_t child = 0;
+  REQUIRE(posix_spawn(&child, self.c_str(), nullptr, nullptr, arguments, environment) == 0);
+  if (vfork() == 0)
+    _exit(execle(self.c_str(), "process", "misuse", nullptr, environment));
+  REQUIRE(wait(nullptr) > 0 && wait(nullptr) > 0 && clearenv() == 0 && putenv(libraries.data()) == 0);
+  const std::string command = "'" + self + "' misuse";
+  REQUIRE(std::system(command.c_str()) == 0 && pclose(popen(command.c_str(), "r")) == 0);
+}
 
 // What the parent holds is not the child's leak.
 // RUN: %run --all-leaks -- %programs/process forks && %expect=FORKS
@@ -135,5 +158,5 @@ int main(int, char **arguments) {
                           {"excused", excused}, {"forks", forks}, {"touches", touches},
                           {"handles", handles}, {"handlesLater", handlesLater},
                           {"deletes", deletes}, {"looksUp", looksUp}, {"later", later},
-                          {"laterByName", laterByName}});
+                          {"laterByName", laterByName}, {"spawns", spawns}});
 }

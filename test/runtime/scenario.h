@@ -35,12 +35,15 @@ inline CUstream newStream(unsigned flags = CU_STREAM_NON_BLOCKING) {
 
 inline CUdeviceptr addressOf(const void *pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
 
-/// fill(out, n) writes out[i] for i < n, unless out is null. sum(in) reads in[i]. chase(table)
-/// writes through table[0]. opaque(p) follows p only if the clock says so. indirect(f) calls f.
+/// fill(out, n) writes out[i] for i < n, unless out is null. sum(in) reads in[i] into a total,
+/// and peek(in) discards it. bump(p) adds to p[i]. stride(p, n) writes p[1024 * i + n].
+/// chase(table) writes through table[0]. opaque(p) follows p only if the clock says so. indirect(f)
+/// calls f.
 constexpr const char *kKernels = R"(
 .version 8.0
 .target sm_90
 .address_size 64
+.global .u32 total;
 .visible .entry fill(.param .u64 out, .param .u32 n) {
   .reg .pred %p<3>; .reg .b32 %r<3>; .reg .b64 %rd<5>;
   ld.param.u64 %rd1, [out]; ld.param.u32 %r1, [n]; mov.u32 %r2, %tid.x;
@@ -55,7 +58,24 @@ done:
   .reg .b32 %r<3>; .reg .b64 %rd<5>;
   ld.param.u64 %rd1, [in]; mov.u32 %r2, %tid.x;
   cvta.to.global.u64 %rd2, %rd1; mul.wide.u32 %rd3, %r2, 4; add.s64 %rd4, %rd2, %rd3;
-  ld.global.u32 %r1, [%rd4];
+  ld.global.u32 %r1, [%rd4]; st.global.u32 [total], %r1;
+  ret;
+}
+.visible .entry peek(.param .u64 in) {
+  .reg .b32 %r1; .reg .b64 %rd1;
+  ld.param.u64 %rd1, [in]; ld.global.u32 %r1, [%rd1];
+  ret;
+}
+.visible .entry bump(.param .u64 p) {
+  .reg .b32 %r<3>; .reg .b64 %rd<3>;
+  ld.param.u64 %rd1, [p]; mov.u32 %r2, %tid.x; mad.wide.u32 %rd2, %r2, 4, %rd1;
+  ld.global.u32 %r1, [%rd2]; add.u32 %r1, %r1, 1; st.global.u32 [%rd2], %r1;
+  ret;
+}
+.visible .entry stride(.param .u64 p, .param .u32 n) {
+  .reg .b32 %r<3>; .reg .b64 %rd<3>;
+  ld.param.u64 %rd1, [p]; ld.param.u32 %r1, [n]; mov.u32 %r2, %tid.x;
+  mad.lo.u32 %r2, %r2, 1024, %r1; mad.wide.u32 %rd2, %r2, 4, %rd1; st.global.u32 [%rd2], %r2;
   ret;
 }
 .visible .entry chase(.param .u64 table) {

@@ -206,6 +206,12 @@ static CUresult place(CUdeviceptr *address, size_t bytes) {
 API cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   return health() != CUDA_SUCCESS ? health() : place(address, bytes);
 }
+API cuMemGetInfo(size_t *free, size_t *total) {
+  const std::scoped_lock lock(driver.mutex);
+  give(total, kStandInCapacity);
+  return give(free, kStandInCapacity - driver.used);
+}
+API cuPointerSetAttribute(const void *, CUpointer_attribute, CUdeviceptr) { return health(); }
 API cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream) {
   return cuMemAlloc(address, bytes);
 }
@@ -288,6 +294,12 @@ API cuMemcpyDtoH(void *to, CUdeviceptr from, size_t bytes) {
 }
 API cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
   return copy(to, true, from, true, bytes);
+}
+API cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream) {
+  return cuMemcpyDtoD(to, from, bytes);
+}
+API cuMemcpyPeer(CUdeviceptr to, CUcontext, CUdeviceptr from, CUcontext, size_t bytes) {
+  return cuMemcpyDtoD(to, from, bytes);
 }
 API cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream) {
   return cuMemcpyHtoD(to, from, bytes);

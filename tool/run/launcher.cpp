@@ -97,8 +97,7 @@ std::variant<Outcome, std::string> launch(std::vector<std::string> command,
   }
 
   prepend("LD_PRELOAD", library, ':');
-  // AddressSanitizer works after a library that passes its calls on, but refuses to unless told.
-  prepend("ASAN_OPTIONS", "verify_asan_link_order=0", ':');
+  prepend("ASAN_OPTIONS", runtime::kAsanOption, ':');
   setenv(runtime::kOptionsVariable, runtime::spell(options).c_str(), 1);
   setenv(runtime::kConfigVariable, options.settings.file.c_str(), 1);
   setenv(runtime::kJournalVariable, journals.c_str(), 1);
@@ -107,7 +106,7 @@ std::variant<Outcome, std::string> launch(std::vector<std::string> command,
     return cat("cannot run '", command.front(), "': ", std::strerror(-status));
 
   const std::vector<runtime::Record> records = runtime::readJournals(journals);
-  Outcome outcome{runtime::merge(records)};
+  Outcome outcome{runtime::merge(records, status == 0)};
   constexpr int kShellSignalBase = 128;
   const int code = WIFSIGNALED(status) ? kShellSignalBase + WTERMSIG(status) : WEXITSTATUS(status);
   if (WIFSIGNALED(status))

@@ -4,9 +4,9 @@
 #include "programs.h"
 
 __global__ void fill(cudaPitchedPtr v, int w, int h) {
-  float *row = (float *)((char *)v.ptr + (blockIdx.y * h + blockIdx.x) * v.pitch);
-  for (int x = threadIdx.x; x <= w; x += blockDim.x)
-    row[x] = 1; // The fault.
+  float *row = (float *)v.ptr + (blockIdx.y * h + blockIdx.x) * w; // The fault.
+  for (int x = threadIdx.x; x < w; x += blockDim.x)
+    row[x] = 1;
 }
 int main() {
   cudaPitchedPtr v;

@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 2 0 %t
 #include "programs.h"
 
 // A grid barrier at full occupancy, and distributed shared memory, directly and in a graph.

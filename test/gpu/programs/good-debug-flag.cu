@@ -1,6 +1,5 @@
 // RUN: %compile -G
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 4 0 %t
 #include "programs.h"
 
 // A stream waits for another through a flag, in a debug build.

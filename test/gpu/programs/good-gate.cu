@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 2 0 %t
 #include "programs.h"
 
 // As nvbench does: hold the stream with a kernel, queue warmed-up work, then let it go.

@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 2 0 %t
 #include "programs.h"
 
 // A graph computes, downloads, and then raises a flag that the host polls.

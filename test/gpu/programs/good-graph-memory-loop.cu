@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 3 0 %t
 #include "programs.h"
 
 // A graph with its own allocation, and a while node that alone writes a buffer.

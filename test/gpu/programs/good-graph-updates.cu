@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 1 0 %t
 #include "programs.h"
 
 // A forked capture inside a child graph, then node updates, a child update and a whole update.

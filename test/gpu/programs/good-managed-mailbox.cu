@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 2 0 %t
 #include "programs.h"
 
 // The host fills odd elements while a kernel fills even ones; a flag is reached through a symbol.

@@ -1,6 +1,5 @@
 // RUN: %compile -rdc=true
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 1 0 %t
 #include "programs.h"
 
 // One kernel, with no PTX, waits for a word from the host.

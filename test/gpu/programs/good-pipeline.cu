@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 1 0 %t
 #include "programs.h"
 
 // Three streams and a ring of small staging slots that share pages, with a partial last chunk.

@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 2 0 %t
 #include "programs.h"
 
 // Whole rows of a square image are cleared, given the pitch and the height. Then a 3D sub-box.

@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 1 0 %t
 #include "programs.h"
 
 // A recursive walk of a list, within the default stack.

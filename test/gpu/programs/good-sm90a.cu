@@ -1,7 +1,6 @@
 // REQUIRES: sm_90
 // RUN: nvcc -w -std=c++17 -O2 -arch=sm_90a %s -o %t
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 1 0 %t
 #include "programs.h"
 
 // As CUTLASS does: the real body exists only for sm_90a.

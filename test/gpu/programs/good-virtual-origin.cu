@@ -1,6 +1,5 @@
 // RUN: %compile
-// RUN: %cuvet run -- %t
-// RUN: %cuvet run --deep -- %t
+// RUN: %unchanged 1 0 %t
 #include "programs.h"
 
 // Tiles are indexed by global position, through a pointer moved back by the tile's start.

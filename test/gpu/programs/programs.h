@@ -3,8 +3,11 @@
 
 #include "../../../kernels/check.h"
 
+#include <cerrno>
 #include <cstdint>
 #include <cstring>
+#include <string>
+#include <unistd.h>
 #include <vector>
 
 #define WANT(condition) CHECK(!(condition))
@@ -36,6 +39,26 @@ template <class T> std::vector<T> get(const T *p, size_t n) {
   CHECK(cudaMemcpy(v.data(), p, n * sizeof(T), cudaMemcpyDeviceToHost));
   return v;
 }
+
+/// Varied values that depend only on their index.
+template <class T> T *varied(size_t n) {
+  std::vector<T> v(n);
+  for (size_t i = 0; i < n; i++)
+    v[i] = T((i * 2654435761u >> 7) % 1000) / T(7);
+  T *p = dev<T>(n);
+  CHECK(cudaMemcpy(p, v.data(), n * sizeof(T), cudaMemcpyHostToDevice));
+  CHECK(cudaDeviceSynchronize());
+  return p;
+}
+
+/// The test compares this with what the program prints alone.
+inline void printHash(const char *label, const void *p, size_t bytes) {
+  std::string v(bytes, 0);
+  CHECK(cudaMemcpy(v.data(), p, bytes, cudaMemcpyDefault));
+  std::printf("%s %zx\n", label, std::hash<std::string>()(v));
+}
+
+#define GLOBAL_INDEX (blockIdx.x * blockDim.x + threadIdx.x)
 
 inline cudaStream_t stream() {
   cudaStream_t s;

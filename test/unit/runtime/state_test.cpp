@@ -70,12 +70,21 @@ TEST(LaunchLog, AWaitCoversOnlyItsOwnStreamAndEarlierLaunches) {
 
 TEST(Guards, StayWithinTheirBudget) {
   RedZoneBudget budget;
-  SiteId granted = 0;
-  while (budget.grant(kChunkBytes, granted + 1) != 0)
-    ++granted;
-  EXPECT_EQ(granted * kChunkBytes, budget.limits.bytes);
-  budget.refund(kChunkBytes, 512);
-  EXPECT_EQ((100 + budget.grant(100, 1)) % 512, 0U);
+  // Slack is free, and a whole chunk more is never taken.
+  EXPECT_EQ(budget.grant(100, 1), 412U);
+  EXPECT_EQ(budget.grant(kChunkBytes + 512, 1), 512U);
+  EXPECT_EQ(budget.grant(kChunkBytes, 1), 0U);
+  EXPECT_EQ(budget.grant(kChunkBytes / 2, 1), 0U);
+  budget.limits = kDeepLimits;
+  uint64_t taken = 0;
+  while (const uint32_t zone = budget.grant(512, 2).value())
+    taken += zone;
+  EXPECT_GT(taken, RedZoneBudget::kAllowance / 2);
+  EXPECT_LE(taken, RedZoneBudget::kAllowance);
+  budget = {};
+  budget.slackOnly = true;
+  EXPECT_EQ(budget.grant(512, 1), 0U);
+  EXPECT_EQ(budget.grant(500, 1), 12U);
 
   Quarantine quarantine;
   for (Address chunk = 1; chunk <= Quarantine::kMostChunks; ++chunk)

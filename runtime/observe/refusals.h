@@ -1,0 +1,28 @@
+// Tells a refused call that the program deals with from one that it drops.
+//
+// Programs probe: they try launch shapes until one fits, or register memory unless it is already.
+// So such a refusal ends as a note, and not a finding, if the program then makes the same attempt
+// with success, or has read the status and exits with 0. Each thread has its own refusals.
+#pragma once
+
+#include "runtime/observe/call.h"
+#include "runtime/state/launch_log.h"
+
+namespace cuvet::runtime {
+
+/// Is the same for two calls that try the same thing, and never zero.
+using Attempt = uint64_t;
+/// Of the same kernel and arguments, whatever the shape.
+Attempt attemptOf(const LaunchRecord &launch);
+
+/// Reports the fault, if there is one, and says whether there was.
+bool reportRefusal(Call &call, const Verdict &verdict, Attempt attempt);
+
+bool awaitsStatusRead();
+void noteStatusRead();
+/// A call has succeeded.
+void noteRetry(Attempt attempt);
+/// After a launch, the status of an earlier one can no longer be told apart.
+void noteLaunched(const LaunchRecord &launch);
+
+} // namespace cuvet::runtime
