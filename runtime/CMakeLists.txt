@@ -39,8 +39,10 @@ file(GLOB sources CONFIGURE_DEPENDS intercept/*.cpp)
 add_library(cuvet_runtime SHARED ${sources})
 target_link_libraries(cuvet_runtime PRIVATE cuvet_observe)
 # A sanitizer calls the C library before it can run the code that it has instrumented.
-set_source_files_properties(intercept/exports.cpp intercept/libc.cpp host/loader.cpp
-                            host/own_heap.cpp host/segfault.cpp host/stepper.cpp
+set_source_files_properties(intercept/exports.cpp intercept/libc.cpp intercept/masks.cpp
+                            host/loader.cpp
+                            host/own_heap.cpp host/segfault.cpp host/signal_masks.cpp
+                            host/stepper.cpp
                             PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(cuvet_runtime PROPERTIES OUTPUT_NAME cuvet LINK_DEPENDS ${exports})

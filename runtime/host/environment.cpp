@@ -147,16 +147,21 @@ char *const *complete(char *const *environment, std::span<char> storage) {
   return first;
 }
 
-std::string exportsToComplete() {
-  std::string text;
-  forEachAddition(environ, [&](std::string_view name, Parts parts) {
-    text += cat("export ", name, "='");
+std::string completeCommand(std::string_view command) {
+  const auto quote = [](Parts parts) {
+    std::string text = "'";
     for (const std::string_view part : parts)
       for (const char byte : part)
         text += byte == '\'' ? std::string("'\\''") : std::string(1, byte);
-    text += "'; ";
+    return text + "'";
+  };
+  std::string exports;
+  forEachAddition(environ, [&](std::string_view name, Parts parts) {
+    exports += cat("export ", name, "=", quote(parts), "; ");
   });
-  return text;
+  // The second shell takes the variables out again.
+  return exports.empty() ? std::string(command)
+                         : cat(exports, "exec /bin/sh -c ", quote({command}), " sh");
 }
 
 } // namespace cuvet::runtime

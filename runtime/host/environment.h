@@ -22,7 +22,7 @@ const char *ownVariable(const char *name);
 size_t bytesToComplete(char *const *environment);
 char *const *complete(char *const *environment, std::span<char> storage);
 
-/// Shell commands that complete this process's own environment.
-std::string exportsToComplete();
+/// A shell command that runs this one with the process's own environment, completed.
+std::string completeCommand(std::string_view command);
 
 } // namespace cuvet::runtime

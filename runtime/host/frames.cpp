@@ -2,6 +2,7 @@
 
 #include "runtime/host/names.h"
 #include "runtime/host/process.h"
+#include "runtime/host/symbolizer.h"
 
 #include <algorithm>
 #include <initializer_list>
@@ -119,6 +120,12 @@ Location userLocation(std::span<const Frame> frames) {
 
 bool calledByLibrary(std::span<const uint64_t> returnAddresses) {
   return isLibrary(callerOf(returnAddresses));
+}
+
+bool isChevronLaunch(std::span<const uint64_t> returnAddresses) {
+  return std::ranges::any_of(symbolize(returnAddresses), [](const Frame &frame) {
+    return isStub(frame) || frame.function.starts_with("__cudaLaunchKernel");
+  });
 }
 
 bool calledByPackage(std::span<const uint64_t> returnAddresses) {

@@ -23,7 +23,10 @@ Location userLocation(std::span<const Frame> frames);
 /// that fail, and keep pools until exit. Needs no symbols.
 bool calledByLibrary(std::span<const uint64_t> returnAddresses);
 
-/// The same for an installed Python package alone.
+/// Whether a launch was written with `<<<>>>`, which gives the program no status. Reads symbols.
+bool isChevronLaunch(std::span<const uint64_t> returnAddresses);
+
+/// As `calledByLibrary`, for an installed Python package alone.
 bool calledByPackage(std::span<const uint64_t> returnAddresses);
 
 } // namespace cuvet::runtime

@@ -1,21 +1,27 @@
 #include "runtime/host/own_heap.h"
 
+#include "runtime/host/loader.h"
 #include "runtime/host/process.h"
 
 #include <cstring>
-#include <malloc.h>
 
 namespace cuvet::runtime {
 namespace {
 
 OwnTrailer *trailerOf(void *block) {
-  const size_t bytes = block ? malloc_usable_size(block) : 0;
+  const size_t bytes = block ? usableSize(block) : 0;
   return bytes >= sizeof(OwnTrailer) && bytes % alignof(OwnTrailer) == 0
              ? at<OwnTrailer>(addressOf(block) + bytes - sizeof(OwnTrailer))
              : nullptr;
 }
 
 } // namespace
+
+size_t usableSize(void *block) {
+  static constinit Next<size_t(void *)> next{"malloc_usable_size"};
+  auto *function = next.get();
+  return function && block ? function(block) : 0;
+}
 
 void markOwnBlock(void *block) {
   if (!anyOwnBlocks.load(std::memory_order_relaxed))

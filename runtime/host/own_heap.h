@@ -47,6 +47,9 @@ inline size_t ownTrailerBytes(size_t bytes) {
              : 0;
 }
 
+/// As the next library's malloc_usable_size.
+size_t usableSize(void *block);
+
 void markOwnBlock(void *block);
 /// Does nothing to a block of the program's.
 void unmarkOwnBlock(void *block, bool clears);

@@ -18,6 +18,8 @@ constexpr uint64_t kMostBytes = uint64_t{8} << 30;
 constexpr size_t kWordsAtOnce = size_t{1} << 14;
 
 Referent *referentOf(uint64_t word, std::span<Referent> referents) {
+  // A program may keep a tag above the 48 bits of an address.
+  word &= (uint64_t{1} << 48) - 1;
   if (referents.empty() || word < referents.front().base ||
       word >= referents.back().base + referents.back().bytes)
     return nullptr;

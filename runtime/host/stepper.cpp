@@ -13,6 +13,9 @@
 [[gnu::visibility("hidden")]] extern const char kOwnCodeBegin[] asm("__ehdr_start");
 [[gnu::visibility("hidden")]] extern const char kOwnCodeEnd[] asm("_etext");
 
+// The C library's own, as a sanitizer's would run its code at each step, in the middle of itself.
+extern "C" int setAction(int, const struct sigaction *, struct sigaction *) asm("__sigaction");
+
 namespace cuvet::runtime {
 namespace {
 
@@ -78,7 +81,7 @@ void onStep(int, siginfo_t *, void *context) {
   if (found == Verdict::None)
     return;
   registers[REG_EFL] &= ~kTrapFlag;
-  sigaction(SIGTRAP, &previous, nullptr);
+  setAction(SIGTRAP, &previous, nullptr);
   verdict = found;
 }
 
@@ -98,7 +101,7 @@ void startStepping(ucontext_t &context) {
   action.sa_sigaction = onStep;
   action.sa_flags = SA_SIGINFO;
   if (sigismember(&context.uc_sigmask, SIGTRAP) != 0 || isTraced() ||
-      sigaction(SIGTRAP, &action, &previous) != 0) {
+      setAction(SIGTRAP, &action, &previous) != 0) {
     verdict = Verdict::Polls;
     return;
   }

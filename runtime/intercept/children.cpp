@@ -118,9 +118,9 @@ SPAWN(posix_spawn, nextSpawn)
 SPAWN(posix_spawnp, nextSpawnp)
 
 EXPORT int system(const char *command) {
-  return nextSystem.get()(command ? (exportsToComplete() + command).c_str() : nullptr);
+  return nextSystem.get()(command ? completeCommand(command).c_str() : nullptr);
 }
 
 EXPORT FILE *popen(const char *command, const char *mode) {
-  return nextPopen.get()((exportsToComplete() + command).c_str(), mode);
+  return nextPopen.get()(completeCommand(command).c_str(), mode);
 }

@@ -11,6 +11,7 @@
 #include "runtime/observe/graphs.h"
 #include "runtime/observe/guards.h"
 #include "runtime/observe/launches.h"
+#include "runtime/observe/leaks.h"
 #include "runtime/observe/mailbox.h"
 #include "runtime/observe/mappings.h"
 #include "runtime/observe/memory.h"
@@ -88,7 +89,7 @@ Status dispatch(const Binding &binding, const Words &words, double fraction) {
     status = binding.hook->handler(call);
     readMailboxes();
     settleSuspicions();
-    reportHostAccesses();
+    reportHostAccesses(binding.hook->handler == onWait && call.target.api->wait != Wait::Always);
     if (*status == CUDA_SUCCESS)
       return noteRetry(addressOf(call.target.api));
     explainStatus(call, *status);

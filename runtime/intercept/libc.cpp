@@ -6,10 +6,9 @@
 #include "runtime/host/own_heap.h"
 #include "runtime/host/process.h"
 #include "runtime/host/segfault.h"
-#include "runtime/host/signal_masks.h"
+#include "runtime/intercept/masks.h"
 #include "runtime/observe/host_access.h"
 #include "runtime/observe/session.h"
-#include "runtime/observe/watches.h"
 
 #include <csignal>
 #include <dlfcn.h>
@@ -24,9 +23,6 @@ constinit Next<void *(void *, size_t) noexcept> nextRealloc{"realloc"};
 constinit Next<void(void *) noexcept> nextFree{"free"};
 constinit Next<int(int, const struct sigaction *, struct sigaction *)> nextSigaction{"sigaction"};
 constinit Next<sighandler_t(int, sighandler_t)> nextSignal{"signal"};
-using SetMask = int(int, const sigset_t *, sigset_t *);
-constinit Next<SetMask> nextThreadMask{"pthread_sigmask"};
-constinit Next<SetMask> nextProcessMask{"sigprocmask"};
 
 bool inOneFile(const void *left, const void *right) {
   Dl_info ofLeft{};
@@ -43,10 +39,9 @@ bool inOneFile(const void *left, const void *right) {
   nextFree.get();
   nextSigaction.get();
   nextSignal.get();
-  nextThreadMask.get();
-  nextProcessMask.get();
+  usableSize(nullptr);
   marksOwnBlocks = inOneFile(reinterpret_cast<void *>(nextMalloc.get()),
-                             realDlsym()(RTLD_DEFAULT, "malloc_usable_size"));
+                             realDlsym()(RTLD_NEXT, "malloc_usable_size"));
 }
 
 /// `call` allocates the number of bytes that it is given.
@@ -67,12 +62,6 @@ void forget(void *block, bool freed) {
     dropHeapBlock(addressOf(block));
   if (anyOwnBlocks.load(std::memory_order_relaxed))
     unmarkOwnBlock(block, freed);
-}
-
-void beforeSettingMask(int how, const sigset_t *signals, void *caller) {
-  if (signals && how != SIG_UNBLOCK && tracksHeap.load(std::memory_order_relaxed) &&
-      noteBlocked(*signals, addressOf(caller)) && anyWatches())
-    shielded([] { openPages(0, UINT64_MAX); });
 }
 
 } // namespace
@@ -106,17 +95,17 @@ EXPORT void free(void *block) noexcept {
     function(block);
 }
 
-EXPORT int pthread_sigmask(int how, const sigset_t *signals, sigset_t *old) noexcept {
-  beforeSettingMask(how, signals, __builtin_return_address(0));
-  return nextThreadMask.get()(how, signals, old);
-}
-
-EXPORT int sigprocmask(int how, const sigset_t *signals, sigset_t *old) noexcept {
-  beforeSettingMask(how, signals, __builtin_return_address(0));
-  return nextProcessMask.get()(how, signals, old);
+// A program that asks may use all of it.
+EXPORT size_t malloc_usable_size(void *block) noexcept {
+  const size_t bytes = usableSize(block);
+  if (heapBlockAt(addressOf(block)))
+    addHeapBlock(addressOf(block), bytes);
+  return bytes;
 }
 
 EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *old) noexcept {
+  if (action && number != SIGSEGV)
+    beforeBlocking(&action->sa_mask, __builtin_return_address(0));
   const SteppedAside aside(number);
   return nextSigaction.get()(number, action, old);
 }

@@ -49,8 +49,9 @@ struct Tally {
   /// In the order that the findings were written.
   using ByFinding = std::array<Count, kMaxFindings>;
   ByFinding occurrences{};
-  ByFinding statusesRead{}; ///< Of those, the refusals whose status the program has read.
-  ByFinding retries{};      ///< Of those, the ones that it has then tried again with success.
+  /// Of those, the ones that are only notes if the program succeeds, as it has seen the refusal.
+  ByFinding excusedOnSuccess{};
+  ByFinding excused{}; ///< Of those, the ones that are notes however it ends.
 };
 
 /// All that one process has to tell.
@@ -78,8 +79,7 @@ private:
 /// Passes over a last line that its process died writing.
 std::vector<Record> readJournals(const std::filesystem::path &folder);
 
-/// One report for all the processes, with each site once. A refusal that was tried again with
-/// success becomes a note, and so does one whose status was read if the program `succeeded`.
+/// One report for all the processes, with each site once. What is excused becomes a note.
 Report merge(std::span<const Record> records, bool succeeded);
 
 /// Whether any of the processes reached a working driver.

@@ -33,7 +33,7 @@ void mergeFindings(std::span<const Record> records, bool succeeded, bool tagged,
       }
       const Tally &tally = record.tally;
       finding.count +=
-          tally.occurrences[index] - (succeeded ? tally.statusesRead : tally.retries)[index];
+          tally.occurrences[index] - (succeeded ? tally.excusedOnSuccess : tally.excused)[index];
       processes.insert(record.process);
     }
 
@@ -41,7 +41,7 @@ void mergeFindings(std::span<const Record> records, bool succeeded, bool tagged,
     auto &[finding, processes] = site;
     if (const Location &place = finding.location; finding.count == 0) {
       report.gaps.push_back(
-          {.cause = cat("the program handled a refusal",
+          {.cause = cat("the program dealt with this",
                         place.line == 0 ? "" : cat(" at ", place.file, ":", place.line), ": ",
                         finding.message)});
       continue;

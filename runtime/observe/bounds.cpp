@@ -1,6 +1,8 @@
 #include "runtime/observe/bounds.h"
 
+#include "runtime/observe/driver.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/tracing.h"
 
 #include <algorithm>
 #include <cstring>
@@ -31,9 +33,8 @@ bool measures(uint64_t count, uint64_t bytes, uint64_t largest = kLargestElement
   return count != 0 && bytes % count == 0 && bytes / count <= largest;
 }
 
-/// Whether the kernel takes padded rows for packed ones. One that steps by the pitch may use the
-/// padding of its own rows, and one that is given only the pitch or the whole size takes whole
-/// rows.
+/// Whether the kernel takes padded rows for packed ones: it steps by the width, or is told the size
+/// of the packed rows. One that steps by the pitch may use the padding of its own rows.
 bool ignoresPitch(const Allocation &allocation, const LaunchRecord &launch,
                   const ptx::Footprint::Use &use) {
   if (allocation.rowBytes == 0 || allocation.rowBytes >= allocation.pitch ||
@@ -47,15 +48,12 @@ bool ignoresPitch(const Allocation &allocation, const LaunchRecord &launch,
       return false;
     usesWidth |= width && number != allocation.bytes / allocation.pitch;
   }
-  const auto isWhole = [&](uint64_t number) {
-    return measures(number, allocation.pitch) || measures(number, allocation.bytes);
-  };
-  const auto &[grid, block, sharedBytes] = launch.shape;
-  const uint64_t across = uint64_t{grid[0]} * block[0];
-  return usesWidth ||
-         (!isWhole(across) && std::ranges::none_of(wordsOf(launch), [&](size_t offset) {
-           return isWhole(argumentAt<uint32_t>(launch, offset));
-         }));
+  const uint64_t packed = allocation.bytes / allocation.pitch * allocation.rowBytes;
+  const auto isPacked = [&](uint64_t number) { return number * use.widest == packed; };
+  return usesWidth || isPacked(volumeOf(launch.shape.grid) * volumeOf(launch.shape.block)) ||
+         std::ranges::any_of(wordsOf(launch), [&](size_t offset) {
+           return isPacked(argumentAt<uint32_t>(launch, offset));
+         });
 }
 
 Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch,
@@ -68,6 +66,44 @@ Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch,
           .bytes = allocation->quarantined ? 0 : allocation->bytes,
           .pitch = ignoresPitch(*allocation, launch, use) ? allocation->pitch : 0,
           .rowBytes = allocation->rowBytes};
+}
+
+/// Whether one of the arguments in an address, as an index or an offset, leads to another buffer.
+bool hasDistance(const LaunchRecord &launch, Address pointer, const ptx::Inputs &inputs,
+                 const Allocation &target, uint32_t width) {
+  const LockedState state;
+  const auto leadsAway = [&](int64_t number) {
+    return std::ranges::any_of(std::array{1U, 2U, 4U, 8U, 16U, width}, [&](uint64_t element) {
+      const Allocation *other =
+          state->memory.find(pointer + static_cast<uint64_t>(number) * element);
+      return other && other->base != pointer && other->life == Life::Live;
+    });
+  };
+  return std::ranges::any_of(wordsOf(launch, &inputs), [&](size_t offset) {
+    const auto whole = argumentAt<Address>(launch, offset);
+    return whole != pointer && (target.contains(whole) || leadsAway(static_cast<int64_t>(whole)) ||
+                                leadsAway(argumentAt<uint32_t>(launch, offset)) ||
+                                leadsAway(argumentAt<int32_t>(launch, offset)));
+  });
+}
+
+/// Whether the first thread is seen to work in the pointer's own buffer, or just before it. Then
+/// the others have run off that buffer.
+bool startsInOwn(const LaunchRecord &launch, Address pointer) {
+  const ptx::Entry *entry = entryOf(launch, currentContext(), false);
+  if (!entry)
+    return false;
+  bool any = false;
+  const ptx::Trace trace = traceThreads(launch, *entry).front().trace;
+  for (const ptx::Access &access : trace.accesses) {
+    if (!access.origin || access.origin->value != pointer || !access.address)
+      continue;
+    if (const std::optional<Allocation> other = allocationAt(*access.address);
+        other && other->base != pointer && *access.address - other->base < other->bytes / 2)
+      return false;
+    any = true;
+  }
+  return any;
 }
 
 } // namespace
@@ -84,25 +120,15 @@ ArgumentBounds findBounds(const LaunchRecord &launch, const ptx::Footprint &foot
   return found;
 }
 
-bool mayBeMoved(State &state, const LaunchRecord &launch, Address pointer,
-                const ptx::Inputs &inputs, const Allocation &target, uint32_t width) {
+bool mayBeMoved(const LaunchRecord &launch, Address pointer, const ptx::Inputs &inputs,
+                const Allocation &target, uint32_t width) {
   // A pointer into the middle of a buffer may be another's, less the index that a kernel starts at.
-  const Allocation *own = state.memory.find(pointer);
+  const std::optional<Allocation> own = allocationAt(pointer);
   if (inputs.unknown || !own || own->base != pointer || pointer == target.base + target.bytes)
     return true;
-  const auto leadsAway = [&](int64_t number) {
-    return std::ranges::any_of(std::array{1U, 2U, 4U, 8U, 16U, width}, [&](uint64_t element) {
-      const Allocation *other =
-          state.memory.find(pointer + static_cast<uint64_t>(number) * element);
-      return other && other != own && other->life == Life::Live;
-    });
-  };
-  return std::ranges::any_of(wordsOf(launch, &inputs), [&](size_t offset) {
-    const auto whole = argumentAt<Address>(launch, offset);
-    return whole != pointer && (target.contains(whole) || leadsAway(static_cast<int64_t>(whole)) ||
-                                leadsAway(argumentAt<uint32_t>(launch, offset)) ||
-                                leadsAway(argumentAt<int32_t>(launch, offset)));
-  });
+  // With the pointer as its only input, an address cannot know where another buffer is.
+  return inputs.words.count() > 1 &&
+         (hasDistance(launch, pointer, inputs, target, width) || !startsInOwn(launch, pointer));
 }
 
 ptx::Variant variantFor(const ArgumentBounds &bounds) {

@@ -22,8 +22,8 @@ ArgumentBounds findBounds(const LaunchRecord &launch, const ptx::Footprint &foot
 /// Whether an access through `pointer`, whose address is computed from `inputs`, may be meant for
 /// the other live buffer that it lands in. Programs do reach one buffer by its distance from
 /// another.
-bool mayBeMoved(State &state, const LaunchRecord &launch, Address pointer,
-                const ptx::Inputs &inputs, const Allocation &target, uint32_t width);
+bool mayBeMoved(const LaunchRecord &launch, Address pointer, const ptx::Inputs &inputs,
+                const Allocation &target, uint32_t width);
 
 /// The cheapest copy that can check them.
 ptx::Variant variantFor(const ArgumentBounds &bounds);

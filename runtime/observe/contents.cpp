@@ -31,17 +31,42 @@ uint64_t writtenBytes(const Allocation &allocation) {
   return written.end - std::min(written.begin, written.end);
 }
 
-/// Kernels compute on the unused tail of a buffer, and the program ignores the results. So an
-/// unwritten value that is only stored counts if nothing was written at all, or what a count of
-/// elements leaves where bytes were meant.
 bool isFault(const Allocation &allocation, const ptx::Access &load) {
+  return load.atomic || load.usage == ptx::Usage::Relies ||
+         (load.usage == ptx::Usage::Stores && writtenBytes(allocation) == 0);
+}
+
+/// Kernels compute on the unused tail of a buffer, and the program ignores the results. So they
+/// count only if the written part is what a count of elements leaves where bytes were meant.
+bool hasSuspectResult(const Allocation &allocation, const ptx::Access &load) {
   const uint64_t bytes = writtenBytes(allocation);
-  if (load.atomic || load.usage == ptx::Usage::Relies)
-    return true;
-  return load.usage == ptx::Usage::Stores &&
-         (bytes == 0 || (allocation.written.value().begin == 0 && load.bytes != 1 &&
-                         (bytes * sizeof(float) == allocation.bytes ||
-                          bytes * sizeof(double) == allocation.bytes)));
+  return load.storedAt && allocation.written.value().begin == 0 && load.bytes != 1 &&
+         (bytes * sizeof(float) == allocation.bytes || bytes * sizeof(double) == allocation.bytes);
+}
+
+/// A program that uploads the bytes again has only saved and restored a buffer.
+void excuseRestored(const Buffer &source) {
+  if (const auto saved = LockedState()->unwrittenDownloads.extract(source.address))
+    for (const auto reason : {&Tally::excusedOnSuccess, &Tally::excused})
+      session().reporter.excuse(saved.mapped(), reason);
+}
+
+void reportResults(const Movement &download, const Buffer &source) {
+  std::vector<UnwrittenResult> results;
+  if (const LockedState state; download.rows == 1) {
+    const Address begin = source.address + source.start;
+    for (auto next = state->unwrittenResults.lower_bound(begin);
+         next != state->unwrittenResults.end() && next->first < download.endOf(source); ++next)
+      results.push_back(next->second);
+    state->forgetResults(begin, download.endOf(source));
+  }
+  for (const UnwrittenResult &result : results)
+    session().reporter.report(result.fault, result.launch, kNoSite);
+}
+
+/// Work that waits for the host may find its buffers written by then.
+bool mayRunLate(State &state) {
+  return state.launches.anyMayWait() || state.history.hasCallbacks || session().orderHidden;
 }
 
 /// Whether the access reads only bytes that nothing, the launch included, can have written.
@@ -67,14 +92,18 @@ void checkContents(Call &call, const Movement &movement) {
   if (isOff() || movement.width == 0 || movement.rows == 0)
     return;
   const Buffer &to = movement.destination;
+  if (const bool onHost = glance(*LockedState(), to.address).space != Space::Device;
+      movement.source)
+    onHost ? reportResults(movement, *movement.source) : excuseRestored(*movement.source);
   {
     const LockedState state;
+    state->forgetResults(to.address, movement.endOf(to));
     if (Allocation *target = followed(*state, to.address)) {
       Allocation::Written &written = target->written.value();
       written.begin = std::min(written.begin, to.address - target->base);
       written.end = std::max(written.end, movement.endOf(to) - target->base);
     }
-    if (!movement.source || to.side == Side::Array ||
+    if (!movement.source || to.side == Side::Array || mayRunLate(*state) ||
         glance(*state, to.address).space == Space::Device)
       return;
     Allocation *source = followed(*state, movement.source->address);
@@ -84,15 +113,23 @@ void checkContents(Call &call, const Movement &movement) {
     source->written.reset();
   }
   Inspector inspector;
-  if (!call.isLibrary() && !isCapturing(call.stream()))
-    call.report(rules::uninitializedRead({.reader = call.name(),
-                                          .pointer = inspector.describe(movement.source->address),
-                                          .written = false}));
+  const Verdict verdict =
+      rules::uninitializedRead({.reader = call.name(),
+                                .pointer = inspector.describe(movement.source->address),
+                                .written = false});
+  if (!verdict || call.isLibrary() || isCapturing(call.stream()))
+    return;
+  const Reporter::Id id = session().reporter.report(*verdict, call.site(), call.site(),
+                                                    Reporter::Occurrence::Excusable);
+  LockedState()->unwrittenDownloads[to.address] = id;
 }
 
 BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *footprint) {
   const LockedState state;
-  state->unseenWork += !footprint || footprint->writesElsewhere;
+  if (!footprint || footprint->writesElsewhere) {
+    ++state->unseenWork;
+    state->unwrittenResults.clear();
+  }
   if (!footprint)
     return {};
   const auto forEachUse = [&](auto visit) {
@@ -110,15 +147,18 @@ BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *foot
   BlankArguments blank;
   forEachUse([&](size_t offset, Word pointer, const Use &use, const Allocation *) {
     if (const Allocation *allocation = followed(*state, pointer);
-        allocation && use.read && writtenBytes(*allocation) <= allocation->bytes / 2 && !isOff())
+        allocation && use.read && writtenBytes(*allocation) <= allocation->bytes / 2 && !isOff() &&
+        !mayRunLate(*state))
       blank.emplace(offset, *allocation);
   });
   forEachUse([&](size_t, Word, const Use &use, Allocation *allocation) {
     if (!allocation)
       return;
     allocation->written.reset();
-    if (use.overwritten || use.accumulated)
+    if (use.overwritten || use.accumulated) {
       allocation->hostOnly.reset();
+      state->forgetResults(allocation->base, allocation->base + allocation->bytes);
+    }
     for (auto &[offset, buffer] : blank)
       buffer.writtenByLaunch |= use.overwritten && buffer.allocation.serial == allocation->serial;
   });
@@ -126,7 +166,7 @@ BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *foot
 }
 
 void checkContents(Call &call, const LaunchRecord &launch, BlankArguments blank) {
-  if (blank.empty() || call.isLibrary())
+  if (blank.empty() || mayRunLate(*LockedState()) || call.isLibrary())
     return;
   const Context context = currentContext();
   const ptx::Entry *entry = entryOf(launch, context, false);
@@ -139,17 +179,24 @@ void checkContents(Call &call, const LaunchRecord &launch, BlankArguments blank)
       if (!access.origin)
         continue;
       const auto buffer = blank.find(access.origin->argumentOffset.value_or(SIZE_MAX));
-      if (buffer == blank.end() || !readsBlank(buffer->second, access, accesses.first(index)) ||
-          !isFault(buffer->second.allocation, access))
+      if (buffer == blank.end() || !readsBlank(buffer->second, access, accesses.first(index)))
+        continue;
+      const bool certain = isFault(buffer->second.allocation, access);
+      if (!certain && !hasSuspectResult(buffer->second.allocation, access))
         continue;
       blank.erase(buffer);
       Inspector inspector;
       const KernelAccess facts = accessThrough(launch, context, *access.origin, inspector);
-      call.report(rules::uninitializedRead({.reader = facts.kernel,
-                                            .kernel = true,
-                                            .pointer = facts.pointer,
-                                            .written = false,
-                                            .access = siteOf(launch, context, access.source)}));
+      const Verdict verdict =
+          rules::uninitializedRead({.reader = facts.kernel,
+                                    .kernel = true,
+                                    .pointer = facts.pointer,
+                                    .written = false,
+                                    .access = siteOf(launch, context, access.source)});
+      if (certain)
+        call.report(verdict);
+      else if (verdict && access.storedAt)
+        LockedState()->unwrittenResults[*access.storedAt] = {*verdict, launch.site};
     }
   }
 }

@@ -218,6 +218,12 @@ Status onGraphLaunch(Call &call) {
     ++state.tally().launches;
   }
   const bool found = checks && checkNodes(call, launch);
+  if (checks && std::ranges::any_of(launch.graph->nodes, [](const Graph::Node &node) {
+        return node.launch.kernel && mayWait(node.launch);
+      }))
+    LockedState()->graphs[executable].mayWait = true;
+  if (const LockedState state; launch.graph && state->graphs[executable].mayWait)
+    state->launches.markMayWait(launch.number);
   orderGraph(call, executable, orders && !found ? &launch : nullptr, stream, signalsHost);
   return status;
 }

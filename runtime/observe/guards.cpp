@@ -67,6 +67,22 @@ bool sharesChunkWithLive(State &state, Address address, Address except) {
   return false;
 }
 
+/// Asks about no memory in place of an address that only a guard keeps allocated.
+Status forwardQuery(Call &call, Word &address) {
+  const Address asked = address;
+  {
+    const LockedState state;
+    const Allocation *record = state->memory.find(asked);
+    const Allocation *before = record ? nullptr : state->memory.findNear(asked, kPageBytes);
+    if (record ? record->quarantined
+               : before && asked - before->base - before->bytes < before->extraBytes())
+      address = kPageBytes;
+  }
+  const Status status = call.forward();
+  address = asked;
+  return status;
+}
+
 /// Takes the red zone off a size that the driver gives for the allocation at `address`.
 void hideRedZone(Address address, void *size) {
   if (const std::optional<Allocation> record = allocationAt(address);
@@ -191,21 +207,21 @@ Status onAttachMemory(Call &call) {
 }
 
 Status onGetAddressRange(Call &call) {
-  const Status status = call.forward();
+  const Status status = forwardQuery(call, call.words[2]);
   if (status == CUDA_SUCCESS)
     hideRedZone(call.words[2], call.pointer<void>(1));
   return status;
 }
 
 Status onGetPointerAttribute(Call &call) {
-  const Status status = call.forward();
+  const Status status = forwardQuery(call, call.words[2]);
   if (status == CUDA_SUCCESS && static_cast<int>(call.words[1]) == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
     hideRedZone(call.words[2], call.pointer<void>(0));
   return status;
 }
 
 Status onGetPointerAttributes(Call &call) {
-  const Status status = call.forward();
+  const Status status = forwardQuery(call, call.words[3]);
   for (uint32_t index = 0; status == CUDA_SUCCESS && index < static_cast<uint32_t>(call.words[0]);
        ++index)
     if (call.pointer<CUpointer_attribute>(1)[index] == CU_POINTER_ATTRIBUTE_RANGE_SIZE)

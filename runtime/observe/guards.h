@@ -1,8 +1,9 @@
 // Red zones after device allocations, and the quarantine of freed ones.
 //
 // A correct program cannot tell: addresses keep their alignment, the driver's answers about sizes
-// leave the zone out, a free still waits for the device, and what is held back gives way when
-// memory runs out. Zones are filled on a stream of the runtime's own, and never during a capture.
+// leave the zone out and those about a held block say that it is gone, a free still waits for the
+// device, and what is held back gives way when memory runs out. Zones are filled on a stream of the
+// runtime's own, and never during a capture.
 //
 // Under --deep, pinned and managed memory is padded to whole pages, so that it can be protected.
 #pragma once

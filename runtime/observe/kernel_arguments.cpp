@@ -70,7 +70,7 @@ ptx::Origin originOf(const ptx::Access &access) {
 }
 
 bool isSound(State &state, const ptx::Access &access, const LaunchRecord &launch,
-             const Context &context, const ptx::Entry &entry) {
+             const Context &context) {
   const Address address = access.address.value_or(originOf(access).value);
   const Allocation *allocation = state.memory.find(address);
   if (!allocation || foreignDevice(state, *allocation, context, launch.stream))
@@ -78,17 +78,24 @@ bool isSound(State &state, const ptx::Access &access, const LaunchRecord &launch
   // A pointer that is biased to before its own buffer may lie in any other.
   if (allocation->life == Life::Freed)
     return !access.address && address != allocation->base;
-  if (!access.address)
-    return true;
-  if (!allocation->contains(address + access.bytes - 1) || address % access.bytes != 0)
-    return false;
+  return !access.address ||
+         (allocation->contains(address + access.bytes - 1) && address % access.bytes == 0);
+}
+
+/// Of a sound access: whether it has run off an argument's buffer and into another.
+bool strays(const ptx::Access &access, const LaunchRecord &launch, const ptx::Entry &entry) {
   const ptx::Origin origin = originOf(access);
-  const Allocation *own = origin.argumentOffset ? state.memory.find(origin.value) : nullptr;
-  return !own || own == allocation || own->base != origin.value ||
-         !own->factsAt(own->base).extent ||
-         mayBeMoved(state, launch, origin.value,
-                    ptx::findInputs(entry, launch.kernel->parameters.value())[access.base],
-                    *allocation, access.bytes);
+  if (!access.address || !origin.argumentOffset)
+    return false;
+  const std::optional<Allocation> own = allocationAt(origin.value);
+  if (!own || own->contains(*access.address) || own->base != origin.value ||
+      !own->factsAt(own->base).extent)
+    return false;
+  const std::optional<Allocation> target = allocationAt(*access.address);
+  return target &&
+         !mayBeMoved(launch, origin.value,
+                     ptx::findInputs(entry, launch.kernel->parameters.value())[access.base],
+                     *target, access.bytes);
 }
 
 class LaunchJudge {
@@ -107,12 +114,10 @@ public:
 private:
   Verdict judgeThread(TracedThread &thread, const ptx::Entry &entry) {
     ptx::Trace &trace = thread.trace;
-    {
-      const LockedState state;
-      std::erase_if(trace.accesses, [&](const ptx::Access &access) {
-        return isSound(*state, access, launch, context, entry);
-      });
-    }
+    std::erase_if(trace.accesses, [&](const ptx::Access &access) {
+      const bool sound = isSound(*LockedState(), access, launch, context);
+      return sound && !strays(access, launch, entry);
+    });
     for (const ptx::Access &access : trace.accesses)
       if (Verdict verdict = judgeOne(access, thread))
         return verdict;

@@ -11,6 +11,7 @@
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/modules.h"
 #include "runtime/observe/ordering.h"
+#include "runtime/observe/polling.h"
 #include "runtime/observe/refusals.h"
 #include "runtime/observe/session.h"
 #include "runtime/observe/waits.h"
@@ -139,16 +140,10 @@ void explainRefusal(Call &call, const Request &request) {
   Launch launch = factsOf(request.shape, name);
   launch.maxThreads = limitOf(*request.kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   launch.maxSharedBytes = limitOf(*request.kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
-  const Verdict verdict = judge(launch);
-  if (!verdict) {
+  if (const Verdict verdict = judge(launch))
+    reportRefusal(call, *verdict, recordOf(call, request));
+  else
     call.report(inspectArguments(request));
-    return;
-  }
-  const Attempt attempt = attemptOf(recordOf(call, request));
-  reportRefusal(call, verdict, attempt);
-  // A search for the largest shape may go upwards.
-  if (const Attempt before = attemptOf(LockedState()->launches.latest()); before == attempt)
-    noteStatusRead();
 }
 
 /// Null for a launch that cannot be instrumented.
@@ -214,6 +209,8 @@ Status perform(Call &call, const Request &request) {
   noteLaunched(launch);
   launch.explained = isShort(request) && call.report(inspectArguments(request));
   logAndCheck(call, launch);
+  if (mayWait(launch))
+    LockedState()->launches.markMayWait(launch.number);
   if (clone && launch.explained)
     markCloneExplained(launch);
   checkContents(call, launch, std::move(blank));

@@ -3,6 +3,7 @@
 #include "checks/rules.h"
 #include "runtime/host/frames.h"
 #include "runtime/host/references.h"
+#include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/own.h"
 #include "runtime/observe/session.h"
 #include "runtime/state/leaks.h"
@@ -25,26 +26,45 @@ std::vector<LeakGroup> programsLeaks(bool all) {
   return groups;
 }
 
-/// Small buffers may be tables of pointers, or linked nodes.
+/// Buffers may be tables of pointers, or linked nodes. The smallest are read first.
 void searchBuffers(std::span<Referent> referents) {
-  constexpr uint64_t kLargestBuffer = uint64_t{1} << 20;
-  constexpr size_t kMostBuffers = 4096;
-  std::map<Handle, std::vector<Allocation>> buffers;
+  constexpr uint64_t kMostBytes = uint64_t{256} << 20;
+  std::vector<Allocation> buffers;
   LockedState()->memory.forEach([&](const Allocation &buffer) {
-    if (buffer.life == Life::Live && buffer.bytes <= kLargestBuffer && buffer.context != 0 &&
-        buffer.kind != Allocation::Kind::Registered &&
-        buffers[buffer.context].size() < kMostBuffers)
-      buffers[buffer.context].push_back(buffer);
+    if (buffer.life == Life::Live && buffer.context != 0 &&
+        buffer.kind != Allocation::Kind::Registered)
+      buffers.push_back(buffer);
   });
-  for (const auto &[context, ofContext] : buffers) {
-    const InContext inContext(context);
-    if (!inContext || session().captures != 0 || !mayWaitForDevice(context, false))
-      continue;
-    for (const Allocation &buffer : ofContext)
-      if (std::vector<uint64_t> words(buffer.bytes / sizeof(uint64_t));
-          download(context, buffer.base, std::as_writable_bytes(std::span(words))))
-        findReferences(words, referents);
+  std::ranges::sort(buffers, {}, &Allocation::bytes);
+  std::map<Handle, bool> readable;
+  uint64_t total = 0;
+  for (const Allocation &buffer : buffers) {
+    // A download costs as much as some thousands of bytes more.
+    total += buffer.bytes + 4 * kPageBytes;
+    if (total > kMostBytes || session().captures != 0)
+      return;
+    const InContext inContext(buffer.context);
+    const auto [context, added] = readable.try_emplace(buffer.context);
+    if (added)
+      context->second = inContext && mayWaitForDevice(buffer.context, false);
+    if (std::vector<uint64_t> words(buffer.bytes / sizeof(uint64_t));
+        context->second &&
+        download(buffer.context, buffer.base, std::as_writable_bytes(std::span(words))))
+      findReferences(words, referents);
   }
+}
+
+void searchGraphs(State &state, std::span<Referent> referents) {
+  for (const auto &[handle, instance] : state.graphs)
+    for (const Graph::Node &node :
+         instance.graph ? std::span(instance.graph->nodes) : std::span<const Graph::Node>()) {
+      forEachWord(node.launch.arguments,
+                  [&](size_t, Word word) { findReferences({&word, 1}, referents); });
+      if (const std::optional<Movement> &copy = node.movement)
+        findReferences(
+            std::array{copy->destination.address, copy->source.value_or(Buffer()).address},
+            referents);
+    }
 }
 
 } // namespace
@@ -68,10 +88,24 @@ void findReferenced(bool onDevice) {
   else if (onDevice)
     searchBuffers(referents);
   const LockedState state;
+  searchGraphs(*state, referents);
   for (const Referent &referent : referents)
     for (AllocationMap *map : {&state->memory, &state->handles})
       if (Allocation *record = map->find(referent.base))
         record->referenced |= referent.found || !searched;
+}
+
+Status onCreateView(Call &call) {
+  const Status status = call.forward();
+  if (status != CUDA_SUCCESS)
+    return status;
+  // Each kind of resource starts with its array or its address.
+  const Address resource = call.pointer<const CUDA_RESOURCE_DESC>(1)->res.linear.devPtr;
+  const LockedState state;
+  for (AllocationMap *map : {&state->memory, &state->handles})
+    if (Allocation *record = map->find(resource))
+      record->referenced = true;
+  return status;
 }
 
 void reportLeaks() {

@@ -110,8 +110,7 @@ private:
         (own && own->contains(address)) || !isLive(address, bytes) ||
         (site.variable && (!target || target->kind == Allocation::Kind::Symbol)))
       return false;
-    const bool moved =
-        !target || mayBeMoved(*LockedState(), launch, pointer, site.inputs, *target, bytes);
+    const bool moved = !target || mayBeMoved(launch, pointer, site.inputs, *target, bytes);
     reachedAnother |= moved;
     return moved;
   }

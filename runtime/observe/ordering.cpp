@@ -124,6 +124,12 @@ void enqueue(Call &call, Work given, bool setsFlag = false) {
     if (!work->launch.kernel)
       work->launch.number = state->launches.count();
     ++epoch;
+    // Behind a kernel that waits, work starts when the host says so; beside it, its end may be
+    // seen.
+    if (state->launches.anyMayWait()) {
+      state->history.order.syncDevice();
+      return endWatches(*state);
+    }
     const auto use = [&](Address address) {
       if (const Allocation *allocation = state->memory.find(address);
           allocation && allocation->life == Life::Live) {
@@ -139,8 +145,16 @@ void enqueue(Call &call, Work given, bool setsFlag = false) {
     compare(call, rival, work);
   if (setsFlag)
     orderStreamDone(work->stream);
-  if (onHost && session().options.deep)
-    watch(work);
+  if (!onHost || !session().options.deep || watch(work))
+    return;
+  // The host may poll what is not watched, to learn that the work before it is done.
+  if (work->launch.kernel || std::ranges::any_of(work->touches, [](const Range &touch) {
+        const std::optional<Allocation> target = allocationAt(touch.begin);
+        return touch.written && target && target->isOnHost();
+      })) {
+    const LockedState state;
+    endWatchesBefore(*state, work->stamp.stream, work.get());
+  }
 }
 
 /// Of rows with gaps between them, only the first and the last.
@@ -292,7 +306,7 @@ void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
                  const std::shared_ptr<Recording> &recording) {
   if (!follows(stream))
     return;
-  if (launch.kernel->signals.load().polls)
+  if (mayWait(launch))
     orderAllDone();
   constinit thread_local std::array<std::pair<SiteId, uint32_t>, 64> rounds{};
   auto &[site, count] = rounds[launch.site % rounds.size()];

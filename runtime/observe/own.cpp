@@ -1,6 +1,7 @@
 #include "runtime/observe/own.h"
 
 #include "runtime/observe/driver.h"
+#include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/session.h"
 
 #include <thread>
@@ -32,7 +33,12 @@ bool mayWaitForDevice(Handle context, bool patient) {
     const LockedState state;
     for (const LaunchRecord &launch : state->launches.unfinished(context)) {
       const Allocation *stream = state->handles.find(launch.stream);
-      if (launch.kernel && launch.kernel->hasPtx && !launch.kernel->signals.load().polls)
+      bool pinned = false;
+      forEachWord(launch.arguments, [&](size_t, Word word) {
+        const Allocation *buffer = state->memory.find(word);
+        pinned |= buffer && buffer->space == Space::Pinned;
+      });
+      if (launch.kernel && launch.kernel->hasPtx && !launch.mayWait && !pinned)
         continue;
       if (launch.stream == streamKey(perThread))
         streams.insert(perThread);

@@ -35,6 +35,10 @@ bool maySignalHost(const Graph::Node &node) {
                        : node.launch.kernel && maySignalHost(node.launch);
 }
 
+bool mayWait(const LaunchRecord &launch) {
+  return launch.kernel->hasPtx ? launch.kernel->signals.load().polls : maySignalHost(launch);
+}
+
 bool isOneWarp(const LaunchShape &shape) {
   constexpr uint64_t kWarp = 32;
   return volumeOf(shape.grid) * volumeOf(shape.block) <= kWarp;

@@ -12,11 +12,10 @@ namespace cuvet::runtime {
 
 /// Is the same for two calls that try the same thing, and never zero.
 using Attempt = uint64_t;
-/// Of the same kernel and arguments, whatever the shape.
-Attempt attemptOf(const LaunchRecord &launch);
 
 /// Reports the fault, if there is one, and says whether there was.
 bool reportRefusal(Call &call, const Verdict &verdict, Attempt attempt);
+void reportRefusal(Call &call, const Fault &fault, const LaunchRecord &launch);
 
 bool awaitsStatusRead();
 void noteStatusRead();

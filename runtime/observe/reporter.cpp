@@ -118,7 +118,7 @@ Reporter::Id Reporter::report(const Fault &fault, SiteId site, SiteId here, Occu
     return kHidden;
   }
   id = count(static_cast<Id>(record.findings.size()));
-  const bool certain = occurrence != Occurrence::Refusal;
+  const bool certain = occurrence != Occurrence::Excusable;
   publish(record.findings.emplace_back(std::move(finding)), certain);
   if (certain && options.abortOnError && fault.severity == Severity::Error)
     std::abort();
@@ -166,7 +166,7 @@ bool Reporter::hasErrors() {
   const std::scoped_lock lock(mutex);
   for (Id id = 0; id < record.findings.size(); ++id)
     if (record.findings[id].severity == Severity::Error &&
-        tally().occurrences[id] > tally().statusesRead[id])
+        tally().occurrences[id] > tally().excusedOnSuccess[id])
       return true;
   return false;
 }

@@ -27,7 +27,7 @@ public:
   enum class Occurrence : uint8_t {
     New,
     MaybeCounted, ///< It may have been reported already.
-    Refusal,      ///< It may yet be excused, so it neither aborts nor is printed at once.
+    Excusable,    ///< It may yet be excused, so it neither aborts nor is printed at once.
   };
 
   /// `here` is the calling thread's own stack, to which Python's frames are added.

@@ -81,7 +81,7 @@ template <class Predicate> std::vector<Watch> open(State &state, Predicate match
       return false;
     if (watch.means == Comparison) {
       compareContents(state, watch);
-    } else {
+    } else if (watch.means != Lifted) {
       ++openings;
       protect(opened.emplace_back(watch), false);
     }
@@ -93,11 +93,9 @@ template <class Predicate> std::vector<Watch> open(State &state, Predicate match
   return opened;
 }
 
-std::vector<Watch> openRange(Address begin, uint64_t bytes) {
-  return open(*LockedState(), [&](const Watch &watch) {
-    return watch.means != Comparison && watch.end > begin &&
-           (watch.begin <= begin || watch.begin - begin < bytes);
-  });
+bool protects(const Watch &watch, Address begin, uint64_t bytes) {
+  return watch.means <= ProtectionKey && watch.end > begin &&
+         (watch.begin <= begin || watch.begin - begin < bytes);
 }
 
 /// The runs of host memory that the work is certain to touch, each within one buffer.
@@ -149,35 +147,31 @@ std::optional<Watch> watchFor(State &state, const Allocation &buffer, const Rang
                nullptr,     {at<const std::byte>(touch.begin), at<const std::byte>(compared)}};
 }
 
-/// A kernel that polls may see the work end, and tell the host.
-bool isObserved(State &state, Handle context) {
-  return std::ranges::any_of(state.launches.unfinished(context), [](const LaunchRecord &launch) {
-    return launch.kernel && launch.kernel->signals.load().polls;
-  });
-}
-
 } // namespace
 
-void watch(const std::shared_ptr<const Work> &work) {
+bool watch(const std::shared_ptr<const Work> &work) {
   if (!work->watchable || launchesBlock())
-    return;
+    return false;
   const Context context = currentContext();
   // A callback runs on a thread of the driver's, which takes no signals.
   if (const LockedState state;
       !state->history.watchedSites.take(mix(work->launch.site, work->node),
                                         work->launch.kernel ? kLaunchRounds : kCopyRounds) ||
-      state->history.hasCallbacks || isObserved(*state, context.handle))
-    return ++state.tally().unwatchedRanges;
+      state->history.hasCallbacks) {
+    ++state.tally().unwatchedRanges;
+    return false;
+  }
   checkAtExit();
   const bool wasFinished = LockedState()->history.order.finished(work->stamp);
   const std::vector<Range> touches = rangesOf(*work);
   const LockedState state;
   // Another thread may have waited meanwhile.
   if (!wasFinished && state->history.order.finished(work->stamp))
-    return;
+    return false;
   std::vector<Watch> &watches = state->history.watches;
   const size_t most = std::min(watches.size() + kMostPerWork, kMostWatches);
   bool missed = touches.empty();
+  bool whole = !missed;
   for (const Range &touch : touches) {
     const Allocation *buffer = state->memory.find(touch.begin);
     if (!buffer || buffer->life != Life::Live || !buffer->isOnHost())
@@ -185,6 +179,7 @@ void watch(const std::shared_ptr<const Work> &work) {
     std::optional<Watch> made =
         watches.size() < most ? watchFor(*state, *buffer, touch, context) : std::nullopt;
     missed |= !made;
+    whole &= !touch.written || (made && made->begin == touch.begin && made->end >= touch.end);
     if (!made)
       continue;
     made->work = work;
@@ -192,6 +187,7 @@ void watch(const std::shared_ptr<const Work> &work) {
     closeAround(*state, watches.emplace_back(std::move(*made)));
   }
   state.tally().unwatchedRanges += missed;
+  return whole;
 }
 
 void endWatches(State &state) {
@@ -200,16 +196,26 @@ void endWatches(State &state) {
          [&](const Watch &watch) { return state.history.order.finished(watch.work->stamp); });
 }
 
-void endWatchesBefore(State &state, HappensBefore::Stream stream) {
-  open(state,
-       [&](const Watch &watch) { return state.history.order.precedes(watch.work->stamp, stream); });
+void endWatchesBefore(State &state, HappensBefore::Stream stream, const Work *except) {
+  open(state, [&](const Watch &watch) {
+    return watch.work.get() != except && state.history.order.precedes(watch.work->stamp, stream);
+  });
 }
 
 bool anyWatches() { return watching.load(std::memory_order_relaxed); }
 
+// This may run in a signal handler, so it neither allocates nor frees.
 void openPages(Address begin, uint64_t bytes) {
-  if (existingSession() && !LockedState::heldByThisThread())
-    openRange(begin, bytes);
+  if (!existingSession() || LockedState::heldByThisThread())
+    return;
+  const LockedState state;
+  for (Watch &watch : state->history.watches)
+    if (protects(watch, begin, bytes)) {
+      ++openings;
+      ++state.tally().unwatchedRanges;
+      protect(watch, false);
+      watch.means = Lifted;
+    }
 }
 
 bool mayTrap() { return anyWatches() || openings != 0; }
@@ -217,7 +223,9 @@ bool mayTrap() { return anyWatches() || openings != 0; }
 Resume explainTrap(Caller &caller, const Segfault &segfault) {
   const Range access{segfault.address, segfault.address + 1, segfault.written};
   Resume resume = Resume::Again;
-  for (const Watch &watch : openRange(segfault.address, 1)) {
+  const std::vector<Watch> opened = open(
+      *LockedState(), [&](const Watch &watch) { return protects(watch, segfault.address, 1); });
+  for (const Watch &watch : opened) {
     // Inside a hook, it is the driver that touches the memory.
     if (Call::current() || !findConflict({&watch.touch, 1}, {&access, 1}))
       continue;
@@ -245,7 +253,7 @@ Resume explainTrap(Caller &caller, const Segfault &segfault) {
   return std::exchange(seen, now) != now ? resume : Resume::No;
 }
 
-void reportHostAccesses() {
+void reportHostAccesses(bool afterQuery) {
   if (!anyToReport.load(std::memory_order_relaxed))
     return;
   std::vector<HostAccessInFlight> found;
@@ -254,8 +262,8 @@ void reportHostAccesses() {
     History &history = state->history;
     found = std::exchange(history.changes, {});
     if (const std::optional<bool> polls = history.flagRead ? takePollVerdict() : std::nullopt) {
-      state.tally().unwatchedRanges += *polls;
-      if (!*polls)
+      state.tally().unwatchedRanges += *polls || afterQuery;
+      if (!*polls && !afterQuery)
         found.push_back(history.flagRead.value());
       history.flagRead.reset();
     }

@@ -12,11 +12,12 @@
 
 namespace cuvet::runtime {
 
-void watch(const std::shared_ptr<const Work> &work);
+/// Says whether every read of what the work writes to the host would be seen.
+bool watch(const std::shared_ptr<const Work> &work);
 /// Ends the watches of the work that has finished.
 void endWatches(State &state);
-/// And of the work that comes before the latest in this stream.
-void endWatchesBefore(State &state, HappensBefore::Stream stream);
+/// And of the latest work in this stream and all that comes before it, but for that of `except`.
+void endWatchesBefore(State &state, HappensBefore::Stream stream, const Work *except = nullptr);
 
 /// Lock-free. A system call fails on a protected page instead of trapping, so it must open its
 /// buffer.
@@ -27,7 +28,8 @@ void openPages(Address begin, uint64_t bytes);
 bool mayTrap();
 Resume explainTrap(Caller &caller, const Segfault &segfault);
 
-/// Reports what was found where it could not be reported at once.
-void reportHostAccesses();
+/// Reports what was found where it could not be reported at once. A read that the program
+/// follows with a query of a stream or an event is part of a poll.
+void reportHostAccesses(bool afterQuery = false);
 
 } // namespace cuvet::runtime

@@ -147,7 +147,7 @@ uint32_t bytesOf(const Instruction &instruction) {
 bool communicates(const Instruction &instruction) {
   return isAtomic(instruction) || isAnyOf(instruction.opcode, {"membar", "fence"}) ||
          std::ranges::any_of(instruction.modifiers, [](std::string_view modifier) {
-           return isAnyOf(modifier, {"volatile", "acquire", "release", "relaxed"});
+           return isAnyOf(modifier, {"volatile", "acquire", "release", "relaxed", "cv", "wt"});
          });
 }
 

@@ -16,7 +16,7 @@ std::vector<Edit> readConstantsAsGlobals(const Entry &function) {
   std::vector<Edit> edits;
   for (const Instruction &instruction : function.body)
     if (const auto space = std::ranges::find(instruction.modifiers, "const");
-        space != instruction.modifiers.end() && instruction.opcode != "isspacep")
+        space != instruction.modifiers.end())
       edits.push_back({*space, instruction.opcode == "ld" ? "global.nc" : "global"});
   return edits;
 }

@@ -74,7 +74,9 @@ private:
     const bool reads =
         onlyReads(instruction) || (instruction.opcode == "cp" && !has(instruction, "bulk"));
     const bool atomic = isAtomic(instruction);
-    const bool accumulates = atomic && !has(instruction, "exch") && !has(instruction, "cas");
+    // An `and` clears bits, which is how a field is set.
+    const bool accumulates =
+        atomic && !has(instruction, "exch") && !has(instruction, "cas") && !has(instruction, "and");
     if (provenance.kind == Unknown)
       footprint.writesElsewhere |= !reads;
     if (provenance.kind != Argument)

@@ -1,6 +1,7 @@
 #include "runtime/ptx/instrument.h"
 
 #include "checks/wording.h"
+#include "runtime/ptx/arithmetic.h"
 #include "runtime/ptx/checks.h"
 #include "runtime/ptx/constants.h"
 
@@ -76,6 +77,8 @@ public:
     for (const Instruction &instruction : function.body)
       if (usesFunctionPointer(function, instruction))
         return "it uses function pointers or virtual functions";
+      else if (instruction.opcode == "isspacep" && has(instruction, "const"))
+        return "it asks whether a pointer is to constant memory, which differs in a copy";
     for (NameId id = 0; id < function.names.size(); ++id) {
       const Declaration *named =
           function.variables.contains(id) ? nullptr : find(function.names[id]);

@@ -28,7 +28,8 @@ public:
         loads = results > instruction.unusedResults;
         signals.any |= !isAtomic(instruction) || has(instruction, "release");
         signals.toHost |=
-            has(instruction, "sys") || (instruction.opcode == "st" && has(instruction, "volatile"));
+            has(instruction, "sys") || (instruction.opcode == "st" && !has(instruction, "gpu") &&
+                                        !has(instruction, "cta") && !has(instruction, "cluster"));
       }
       signals.any |= loads || signals.toHost;
       lastLoad = loads ? index : lastLoad;

@@ -254,6 +254,15 @@ private:
     return value;
   }
 
+  void noteStore(const Instruction &instruction, const Value &address) {
+    const Loads sources = loadsIn(std::span(instruction.operands).last(1));
+    (isAtomic(instruction) ? relied : stored) |= sources;
+    for (size_t index = 0;
+         sources.any() && index < std::min(result.accesses.size(), sources.size()); ++index)
+      if (sources[index] && !result.accesses[index].storedAt)
+        result.accesses[index].storedAt = address.bits;
+  }
+
   void access(const Instruction &instruction, bool loads) {
     const Type type = typeOf(instruction);
     const Value address = valueOf(*addressOf(instruction));
@@ -262,7 +271,7 @@ private:
     const size_t index = result.accesses.size();
     relied |= address.loads;
     if (global && !loads)
-      (isAtomic(instruction) ? relied : stored) |= loadsIn(std::span(instruction.operands).last(1));
+      noteStore(instruction, address);
     if (address.base == Base::DynamicShared && address.bits) {
       const int64_t end = int64_t{static_cast<int32_t>(*address.bits)} + bytes;
       if (end > static_cast<int64_t>(result.dynamicSharedBytes)) {
@@ -273,7 +282,7 @@ private:
       result.accesses.push_back({address.origin, address.bits, bytes, !loads, isAtomic(instruction),
                                  isPartialLoad(instruction), instruction.source,
                                  addressOf(instruction)->terms.front().name.value_or(0),
-                                 Usage::None, synchronized});
+                                 Usage::None, std::nullopt, synchronized});
     }
 
     if (communicates(instruction))

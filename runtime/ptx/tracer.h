@@ -53,7 +53,8 @@ struct Access {
   SourceLine source;
   NameId base = 0; ///< The register that holds the address.
   Usage usage = Usage::None;
-  bool afterSynchronizing = false; ///< It may see what other threads of the launch have written.
+  std::optional<uint64_t> storedAt; ///< Where the first such store goes, if that is known.
+  bool afterSynchronizing = false;  ///< It may see what other threads of the launch have written.
 };
 
 struct Trace {

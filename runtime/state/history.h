@@ -61,6 +61,7 @@ struct Watch {
   enum class Means : uint8_t {
     Protection,    ///< Of pinned pages.
     ProtectionKey, ///< Of managed pages.
+    Lifted,        ///< Its pages were opened for a system call, or a thread that blocks signals.
     Comparison,    ///< With `contents`, when the work ends.
   };
 

@@ -32,6 +32,7 @@ struct LaunchRecord {
   Handle stream = 0;
   uint64_t number = 0;      ///< How many launches came before it.
   bool byFramework = false; ///< A Python package has made it, from code with no PTX.
+  bool mayWait = false;     ///< For the host or for other work, which later calls may supply.
   bool explained = false;   ///< It has a finding that accounts for any fault.
 };
 
@@ -50,6 +51,9 @@ public:
   const LaunchRecord &latest() const { return ring[(next - 1) % kCapacity].launch; }
   /// Oldest first.
   std::vector<LaunchRecord> unfinished(Handle context) const;
+  /// Whether one that `mayWait` is among those, of any context.
+  bool anyMayWait() const;
+  void markMayWait(uint64_t number);
   /// How many launches fell out of the log unfinished, since the last wait for all work.
   uint64_t dropped() const { return lost; }
 
@@ -63,6 +67,7 @@ private:
   uint64_t oldest = 0; ///< Every launch before this one is finished or dropped.
   uint64_t next = 0;
   uint64_t lost = 0;
+  std::optional<uint64_t> lastWaiting;
 };
 
 } // namespace cuvet::runtime

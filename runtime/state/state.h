@@ -1,6 +1,7 @@
 // All that the runtime remembers about a program's use of CUDA.
 #pragma once
 
+#include "checks/fault.h"
 #include "runtime/state/allocation_map.h"
 #include "runtime/state/clones.h"
 #include "runtime/state/history.h"
@@ -91,6 +92,7 @@ struct GraphInstance {
   std::map<Handle, Change> changes;
   bool outdated = false; ///< Only its kernels are known, and not their arguments.
   bool outdatedNoted = false;
+  bool mayWait = false;     ///< As for a launch.
   bool signalsHost = false; ///< The host may learn of its progress by polling memory.
   bool replaced = false;    ///< Since its last launch.
   uint64_t updates = 0;
@@ -114,6 +116,12 @@ constexpr bool isOpaque(Family family) {
          family == Family::Event;
 }
 
+/// A value that was computed from unwritten memory. It is a finding once the host is given it.
+struct UnwrittenResult {
+  Fault fault;
+  SiteId launch = kNoSite;
+};
+
 struct State {
   AllocationMap memory;
   AllocationMap handles; ///< Arrays, streams and events, as one byte each.
@@ -123,6 +131,9 @@ struct State {
   History history;
   std::unordered_map<Handle, Quarantine> quarantines; ///< By context.
   RedZoneBudget redZones;
+  std::map<Address, UnwrittenResult> unwrittenResults; ///< By where each was stored.
+  /// The finding of each download of unwritten memory, by its destination.
+  std::map<Address, uint32_t> unwrittenDownloads;
   Rounds zoneReads; ///< By kernel and site.
   uint64_t paddingBytes = 0;
   uint64_t releases = 0;
@@ -145,6 +156,8 @@ struct State {
 
   AllocationMap &mapOf(Family family) { return isOpaque(family) ? handles : memory; }
   void release(Allocation &allocation, SiteId site);
+  /// These bytes may be written again.
+  void forgetResults(Address begin, Address end);
   /// Ends all that a context owns.
   void tearDown(Handle context, SiteId site);
   void unloadModule(Handle module);

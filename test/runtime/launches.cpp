@@ -44,7 +44,7 @@ static void traced() {
 
 // A launch that is refused is a finding unless the program then finds a shape that fits.
 // RUN: %run --abort-on-error -- %programs/launches probes && %expect=PROBES
-// PROBES: the program handled a refusal at {{.*}}launches.cpp:[[@LINE+4]]: {{.*}} 4096 threads
+// PROBES: the program dealt with this at {{.*}}launches.cpp:[[@LINE+4]]: {{.*}} 4096 threads
 static void probes() {
   const CUdeviceptr buffer = allocate(100);
   Arguments arguments{buffer, 25};

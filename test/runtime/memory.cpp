@@ -81,8 +81,8 @@ static void lifetimes() {
 }
 
 // RUN: %run -- %programs/memory probes && %expect=PROBES
-// PROBES-DAG: the program handled a refusal {{.*}} already registered
-// PROBES-DAG: the program handled a refusal {{.*}} context
+// PROBES-DAG: the program dealt with this {{.*}} already registered
+// PROBES-DAG: the program dealt with this {{.*}} context
 static void probes() {
   static char frame[4096];
   OK(cuMemHostRegister(frame, sizeof frame, 0));
