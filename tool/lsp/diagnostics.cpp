@@ -29,7 +29,7 @@ json::Value toAction(const Fix &fix, const Uris &uris, Sources &sources) {
         .first->second.getAsArray()
         ->push_back(json::Object{{"range", rangeOf(edit.location, sources)},
                                  {"newText", textOf(edit.text)}});
-  return json::Object{{"title", textOf(fix.title)},
+  return json::Object{{"title", textOf(fix.safe ? fix.title : fix.title + " (unsafe)")},
                       {"kind", "quickfix"},
                       {"isPreferred", fix.safe},
                       {"edit", json::Object{{"changes", std::move(changes)}}}};

@@ -1,8 +1,12 @@
 #include "tool/lsp/server.h"
 
+#include "checks/wording.h"
+#include "tool/lsp/parameters.h"
 #include "tool/lsp/scheduler.h"
+#include "tool/lsp/transport.h"
+#include "tool/project/files.h"
 
-#include "llvm/Support/LSP/Transport.h"
+#include "llvm/ADT/StringSwitch.h"
 
 #include <unistd.h>
 
@@ -10,86 +14,125 @@ namespace cuvet::lsp {
 namespace {
 namespace json = llvm::json;
 namespace protocol = llvm::lsp;
-using Reply = protocol::Callback<json::Value>;
 
-/// Lets the scheduler work while the transport waits for a message.
-class Input final : public protocol::JSONTransportInput {
-public:
-  explicit Input(Scheduler &scheduler) : scheduler(scheduler), file(stdin) {
-    // What stdio has read ahead, poll would not see.
-    std::setvbuf(stdin, nullptr, _IONBF, 0);
-  }
+/// Empty unless it is a `file:` URI.
+std::string pathOf(llvm::StringRef uri) {
+  const auto parsed = llvm::expectedToOptional(protocol::URIForFile::fromURI(uri));
+  return parsed && !parsed->file().contains('\0') ? realPath(parsed->file().str()) : "";
+}
 
-  bool hasError() const override { return file.hasError(); }
-  bool isEndOfInput() const override { return file.isEndOfInput(); }
-  llvm::LogicalResult readDelimitedMessage(std::string &) override { return llvm::failure(); }
-  llvm::LogicalResult readStandardMessage(std::string &message) override {
-    scheduler.workUntilInput(STDIN_FILENO);
-    return file.readStandardMessage(message);
-  }
-
-private:
-  Scheduler &scheduler;
-  protocol::JSONTransportInputOverFile file;
-};
-
-/// Of any message, for one that LLVM's types hold too little of.
-struct Raw {
-  json::Object fields;
-};
-
-// NOLINTNEXTLINE(readability-identifier-naming): LLVM finds it by this name.
-bool fromJSON(const json::Value &value, Raw &raw, json::Path) {
-  if (const json::Object *object = value.getAsObject())
-    raw.fields = *object;
-  return true;
+/// The file name that an untitled buffer is parsed under. Empty for any other document.
+std::string untitledName(llvm::StringRef uri, llvm::StringRef language) {
+  const llvm::StringRef suffix = llvm::StringSwitch<llvm::StringRef>(language)
+                                     .Cases({"cuda", "cuda-cpp"}, ".cu")
+                                     .Case("cpp", ".cpp")
+                                     .Case("c", ".c")
+                                     .Default("");
+  if (!uri.starts_with("untitled:") || suffix.empty())
+    return "";
+  return percentEncode(uri, [](char letter) { return letter == '/' || letter == '\0'; }) +
+         suffix.str();
 }
 
 class Server {
 public:
   Server(project::Request request, frontend::Options parsing)
       : request(request), workspace{Units(request), std::move(parsing)},
-        scheduler(workspace, [this](json::Object files, bool whole) { publish(files, whole); }),
-        transport(std::make_unique<Input>(scheduler), llvm::outs()) {}
+        scheduler(workspace, [this](json::Object files, bool whole) { publish(files, whole); }) {}
 
   bool run() {
-    protocol::MessageHandler handler(transport);
-    handler.method("initialize", this, &Server::initialize);
-    handler.method("shutdown", this, &Server::shutDown);
-    handler.method("textDocument/codeAction", this, &Server::offerFixes);
-    handler.notification("textDocument/didOpen", this, &Server::open);
-    handler.notification("textDocument/didChange", this, &Server::change);
-    handler.notification("textDocument/didSave", this, &Server::save);
-    handler.notification("textDocument/didClose", this, &Server::close);
-    handler.notification("workspace/didChangeWatchedFiles", this, &Server::recheck);
-    return !llvm::errorToBool(transport.run(handler)) && wasShutDown;
+    do {
+      while (const std::optional<Incoming> message = transport.next()) {
+        if (message->method == "exit")
+          return wasShutDown;
+        if (message->id)
+          answer(*message);
+        else
+          notice(*message);
+      }
+      scheduler.workUntilInput(STDIN_FILENO);
+    } while (transport.receive());
+    return false;
   }
 
 private:
-  void initialize(const Raw &parameters, Reply reply) {
-    if (const auto root = llvm::expectedToOptional(
-            protocol::URIForFile::fromURI(parameters.fields.getString("rootUri").value_or(""))))
-      request.paths = {root->file().str()};
+  void answer(const Incoming &message) {
+    if (wasShutDown)
+      transport.refuse(*message.id, ErrorCode::InvalidRequest, "the server has been shut down");
+    else if (message.method == "initialize")
+      handle(message, &Server::initialize);
+    else if (message.method == "shutdown")
+      handle(message, &Server::shutDown);
+    else if (message.method == "textDocument/codeAction")
+      handle(message, &Server::offerFixes);
+    else
+      transport.refuse(*message.id, ErrorCode::MethodNotFound, "no method " + message.method);
+  }
+
+  void notice(const Incoming &message) {
+    if (message.method == "textDocument/didOpen")
+      handle(message, &Server::open);
+    else if (message.method == "textDocument/didChange")
+      handle(message, &Server::change);
+    else if (message.method == "textDocument/didSave")
+      handle(message, &Server::save);
+    else if (message.method == "textDocument/didClose")
+      handle(message, &Server::close);
+    else if (message.method == "workspace/didChangeWatchedFiles")
+      scheduler.invalidate();
+  }
+
+  template <class Result, class Parameters>
+  void handle(const Incoming &message, Result (Server::*handler)(const Parameters &)) {
+    Parameters parameters;
+    if (json::Path::Root root("params"); !fromJSON(message.parameters, parameters, root))
+      refuseParameters(message, llvm::toString(root.getError()));
+    else if constexpr (std::is_void_v<Result>)
+      (this->*handler)(parameters);
+    else
+      transport.reply(*message.id, (this->*handler)(parameters));
+  }
+
+  /// JSON-RPC allows no response to a notification, so its error goes to the editor's log.
+  void refuseParameters(const Incoming &message, const std::string &cause) {
+    constexpr int kError = 1;
+    if (message.id)
+      transport.refuse(*message.id, ErrorCode::InvalidParams, cause);
+    else
+      transport.notify("window/logMessage",
+                       json::Object{{"type", kError}, {"message", cat(message.method, ": ", cause)}});
+  }
+
+  json::Value initialize(const Initialize &parameters) {
+    if (const std::string root = pathOf(parameters.rootUri.value_or("")); !root.empty())
+      request.paths = {root};
     workspace.units = Units(request);
     const json::Value sync =
         json::Object{{"openClose", true},
                      {"change", static_cast<int>(protocol::TextDocumentSyncKind::Full)},
                      {"save", true}};
     const json::Value actions = json::Object{{"codeActionKinds", json::Array{"quickfix"}}};
-    reply(json::Object{
+    return json::Object{
         {"serverInfo", json::Object{{"name", "cuvet"}, {"version", std::string(version())}}},
         {"capabilities",
-         json::Object{{"textDocumentSync", sync}, {"codeActionProvider", actions}}}});
+         json::Object{{"textDocumentSync", sync}, {"codeActionProvider", actions}}}};
   }
 
-  void shutDown(const Raw &, Reply reply) {
+  json::Value shutDown(const Ignored &) {
     wasShutDown = true;
-    reply(nullptr);
+    return nullptr;
+  }
+
+  std::string fileOf(const std::string &uri) const {
+    for (const auto &[file, opened] : workspace.uris.opened)
+      if (opened == uri)
+        return file;
+    return pathOf(uri);
   }
 
   /// Null for a document that is not open.
-  Document *touch(const protocol::URIForFile &uri) {
-    const auto document = workspace.documents.find(realPath(uri.file().str()));
+  Document *touch(const std::string &uri) {
+    const auto document = workspace.documents.find(fileOf(uri));
     if (document == workspace.documents.end())
       return nullptr;
     workspace.focus = document->first;
@@ -98,44 +141,49 @@ private:
     return &document->second;
   }
 
-  void open(const protocol::DidOpenTextDocumentParams &parameters) {
-    const protocol::TextDocumentItem &item = parameters.textDocument;
-    const std::string file = realPath(item.uri.file().str());
-    workspace.documents[file] = {item.text, item.version};
-    workspace.uris.opened[file] = item.uri.uri();
-    touch(item.uri);
+  void open(const DidOpen &parameters) {
+    std::string file = fileOf(parameters.uri);
+    if (const std::string name = untitledName(parameters.uri, parameters.language);
+        file.empty() && !name.empty())
+      file = project::absolute(name, request.paths.empty() ? "" : request.paths.front());
+    if (file.empty())
+      return;
+    workspace.documents[file] = {parameters.text, parameters.version};
+    workspace.uris.opened[file] = parameters.uri;
+    touch(parameters.uri);
   }
 
-  void change(const protocol::DidChangeTextDocumentParams &parameters) {
-    Document *document = touch(parameters.textDocument.uri);
-    if (!document || parameters.contentChanges.empty())
+  void change(const DidChange &parameters) {
+    Document *document = touch(parameters.uri);
+    if (!document || !parameters.text)
       return;
-    document->text = parameters.contentChanges.back().text;
-    document->version = parameters.textDocument.version;
+    document->text = *parameters.text;
+    document->version = parameters.version;
     document->typedIn = true;
   }
 
-  /// A save names its document just as a close does.
-  void save(const protocol::DidCloseTextDocumentParams &parameters) {
-    if (Document *document = touch(parameters.textDocument.uri)) {
+  void save(const DocumentEvent &parameters) {
+    if (Document *document = touch(parameters.uri)) {
       document->typedIn = false;
       workspace.units.reconsider(workspace.focus);
     }
   }
 
-  void close(const protocol::DidCloseTextDocumentParams &parameters) {
-    if (touch(parameters.textDocument.uri)) {
+  void close(const DocumentEvent &parameters) {
+    if (touch(parameters.uri)) {
       workspace.documents.erase(workspace.focus);
       workspace.uris.opened.erase(workspace.focus);
+      workspace.units.close(workspace.focus);
     }
   }
 
-  void recheck(const Raw &) { scheduler.invalidate(); }
-
-  void offerFixes(const protocol::CodeActionParams &parameters, Reply reply) {
+  json::Value offerFixes(const CodeActions &parameters) {
     json::Array actions;
-    const std::string uri = workspace.uris.of(realPath(parameters.textDocument.uri.file().str()));
-    for (const json::Value &diagnostic : current[uri]) {
+    const auto shownThere = current.find(workspace.uris.of(fileOf(parameters.uri)));
+    if (shownThere == current.end() ||
+        (parameters.kinds && !llvm::is_contained(*parameters.kinds, "quickfix")))
+      return actions;
+    for (const json::Value &diagnostic : shownThere->second) {
       const json::Object &fields = *diagnostic.getAsObject();
       protocol::Range range;
       json::Path::Root root;
@@ -147,7 +195,7 @@ private:
       action["diagnostics"] = json::Array{diagnostic};
       actions.push_back(std::move(action));
     }
-    reply(std::move(actions));
+    return actions;
   }
 
   void publish(json::Object &files, bool whole) {
@@ -173,7 +221,7 @@ private:
   project::Request request;
   Workspace workspace;
   Scheduler scheduler;
-  protocol::JSONTransport transport;
+  Transport transport{STDIN_FILENO, llvm::outs()};
   /// The diagnostics of the texts as they are now, by URI: only their fixes are sure to fit.
   std::map<std::string, json::Array> current;
   std::set<std::string> shown;

@@ -2,7 +2,9 @@
 
 #include "tool/project/database.h"
 #include "tool/project/files.h"
+#include "tool/project/scan.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
 namespace cuvet::lsp {
@@ -21,6 +23,14 @@ bool mayUseCuda(const std::string &file, llvm::StringRef text) {
          (kind != FileKind::Other && kMention.match(text));
 }
 
+bool needSameFlags(llvm::StringRef first, llvm::StringRef second) {
+  const project::Scan a = project::scanText(first);
+  const project::Scan b = project::scanText(second);
+  return a.hasDeviceCode == b.hasDeviceCode && a.switches == b.switches &&
+         std::ranges::equal(a.includes, b.includes, {}, &project::Include::name,
+                            &project::Include::name);
+}
+
 } // namespace
 
 bool Units::refresh(Snapshot &snapshot) {
@@ -30,6 +40,7 @@ bool Units::refresh(Snapshot &snapshot) {
   units.clear();
   byRealPath.clear();
   programs.clear();
+  unsaved.clear();
   if (request.paths.empty() && request.buildDir.empty())
     return true;
   // Whatever stops this is met again, and shown, when an open file is loaded alone.
@@ -51,6 +62,7 @@ llvm::Error Units::addAlone(const std::string &file) {
   project::Request alone = request;
   alone.paths = {file};
   alone.buildDir = database->first;
+  alone.unsaved = unsaved;
   llvm::Expected<project::Project> loaded = project::load(alone);
   if (!loaded)
     return loaded.takeError();
@@ -59,13 +71,38 @@ llvm::Error Units::addAlone(const std::string &file) {
   return llvm::Error::success();
 }
 
+void Units::remove(const std::string &file) {
+  byRealPath.erase(file);
+  programs.erase(file);
+  units.erase(file);
+}
+
+/// With no save to wait for, such a file gets new flags whenever its includes change.
+void Units::followUnsaved(const std::string &file, llvm::StringRef text) {
+  if (llvm::sys::fs::exists(file)) {
+    unsaved.erase(file);
+    return;
+  }
+  const auto [entry, added] = unsaved.try_emplace(file);
+  if (added || !needSameFlags(entry->second, text))
+    remove(file);
+  entry->second = text;
+}
+
+void Units::close(const std::string &file) {
+  if (unsaved.erase(file) != 0 && !llvm::sys::fs::exists(file))
+    remove(file);
+}
+
 void Units::reconsider(const std::string &file) {
+  unsaved.erase(file);
   if (database && database->first.empty() && byRealPath.contains(file))
     llvm::consumeError(addAlone(file));
 }
 
 llvm::Expected<std::string> Units::unitFor(const std::string &file, llvm::StringRef text,
                                            const Index &index) {
+  followUnsaved(file, text);
   if (const auto own = byRealPath.find(file); own != byRealPath.end() && !isHeader(file))
     return own->second;
   for (const std::string &unit : programs)

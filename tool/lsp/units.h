@@ -14,6 +14,8 @@ public:
   bool refresh(Snapshot &snapshot);
   /// Reads a file's flags afresh, where no database gives them: they follow from its includes.
   void reconsider(const std::string &file);
+  /// Drops the unit of a buffer that was never saved.
+  void close(const std::string &file);
 
   /// The file's own unit, or one that includes it. Empty where it has nothing to do with CUDA.
   llvm::Expected<std::string> unitFor(const std::string &file, llvm::StringRef text,
@@ -25,6 +27,8 @@ public:
 
 private:
   llvm::Error addAlone(const std::string &file);
+  void remove(const std::string &file);
+  void followUnsaved(const std::string &file, llvm::StringRef text);
   void add(project::Unit unit, bool isSource);
 
   project::Request request;
@@ -32,6 +36,8 @@ private:
   std::map<std::string, project::Unit> units;
   std::map<std::string, std::string> byRealPath;
   std::set<std::string> programs;
+  /// The open files that are not on disk, with their texts.
+  std::map<std::string, std::string> unsaved;
 };
 
 } // namespace cuvet::lsp

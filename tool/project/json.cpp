@@ -10,7 +10,8 @@ namespace {
 
 constexpr int kMaxDepth = 64;
 
-/// LLVM's parser recurses without a limit.
+} // namespace
+
 bool nestsTooDeep(llvm::StringRef text) {
   int depth = 0;
   return llvm::any_of(separate(text).code, [&](char letter) {
@@ -18,8 +19,6 @@ bool nestsTooDeep(llvm::StringRef text) {
     return depth > kMaxDepth;
   });
 }
-
-} // namespace
 
 llvm::Expected<llvm::json::Value> readJson(const std::string &file) {
   const auto failure = [&](const llvm::Twine &cause) {

@@ -98,7 +98,8 @@ private:
   }
 
   llvm::Error addPath(const std::string &given) {
-    if (auto error = fs::access(given, fs::AccessMode::Exist))
+    if (auto error = fs::access(given, fs::AccessMode::Exist);
+        error && !request.unsaved.contains(given))
       return llvm::createFileError(given, error);
     const std::string path = absolute(given);
     auto inDatabase = addEntries(path);
@@ -139,7 +140,7 @@ private:
         return toolkit.takeError();
       // Of a file's several entries the first counts, unless a later one compiles it as CUDA.
       Unit unit = makeUnit(entry.file, entry.directory, flags, *toolkit);
-      if (!fs::exists(entry.file))
+      if (!fs::exists(entry.file) && !request.unsaved.contains(entry.file))
         unit.problem = "it is in the database, but not on disk; configure or build again";
       const auto [slot, isNew] = units.try_emplace(entry.file, unit);
       if (!isNew && slot->second.language != Language::Cuda && unit.language == Language::Cuda)
@@ -159,6 +160,8 @@ private:
                         "/usr/local/include", "/usr/include"});
     const std::string root = rootOf(path);
     Tree &tree = trees.try_emplace(root, root, libraryDirs).first->second;
+    for (const auto &[file, text] : request.unsaved)
+      tree.setText(file, text);
     const bool anyCuFile = llvm::is_contained(llvm::map_range(files, kindOf), FileKind::Cuda);
 
     for (const std::string &file : files) {

@@ -6,6 +6,7 @@
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Request {
   std::string buildDir;
   /// Added to every file's own flags, in nvcc's or gcc's spelling.
   std::vector<std::string> extraFlags;
+  /// An editor's texts of files that are not on disk, by absolute path.
+  std::map<std::string, std::string> unsaved;
 };
 
 enum class Language : std::uint8_t { C, Cxx, Cuda };

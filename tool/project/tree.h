@@ -41,6 +41,9 @@ public:
   Tree(std::string root, std::vector<std::string> libraryDirs)
       : root(std::move(root)), libraryDirs(std::move(libraryDirs)) {}
 
+  /// Takes `text` in place of what is on disk.
+  void setText(const std::string &file, llvm::StringRef text) { scans[file] = scanText(text); }
+
   /// `known` are the include folders that the file has anyway.
   Survey survey(const std::string &file, llvm::ArrayRef<IncludeDir> known);
   /// For a file whose flags are known. Its libraries' headers are left out.

@@ -8,10 +8,9 @@ async function start(): Promise<void> {
   const settings = workspace.getConfiguration("cuvet");
   const command = settings.get("path", "cuvet");
   const args = ["lsp", ...settings.get<string[]>("arguments", [])];
-  const documentSelector = ["cuda-cpp", "cpp", "c"].map((language) => ({
-    scheme: "file",
-    language,
-  }));
+  const documentSelector = ["cuda-cpp", "cuda", "cpp", "c"].flatMap((language) =>
+    ["file", "untitled"].map((scheme) => ({ scheme, language })),
+  );
   const starting = new LanguageClient("cuvet", { command, args }, { documentSelector });
   try {
     await starting.start();
