@@ -30,6 +30,7 @@ struct CheckOptions {
   std::string newBaseline;
   std::optional<std::string> revision;
   bool fix = false;
+  bool unsafeFixes = false;
   bool dryRun = false;
 };
 
@@ -73,9 +74,13 @@ llvm::Error addKnown(lint::Job &job, const CheckOptions &options, const std::str
   return llvm::Error::success();
 }
 
+void tellUnsafeFixes(Report &report, size_t count) {
+  report.tell("unsafeFixable", count, cat(count, " fixable only with --unsafe-fixes"));
+}
+
 /// Fixes the files and leaves in `survey` what remains, or else prints the patch.
 llvm::Error applyFixes(lint::Job job, lint::Survey &survey, const std::string &folder,
-                       bool dryRun) {
+                       fix::Allowed allowed, bool dryRun) {
   std::vector<std::string> roots{folder};
   for (const std::string &mark : {findUpward(folder, ".git"), job.settings.file})
     if (!mark.empty())
@@ -85,12 +90,14 @@ llvm::Error applyFixes(lint::Job job, lint::Survey &survey, const std::string &f
     roots.push_back(here);
   job.tolerated = survey.incomplete;
   fix::Repair repair =
-      fix::repair(survey, roots, [&](const auto &texts) { return lint::run(job, texts); });
+      fix::repair(survey, allowed, roots, [&](const auto &texts) { return lint::run(job, texts); });
+  const size_t unsafe = fix::countFixes(repair.survey.report, fix::Allowed::Unsafe, repair.refused);
   if (!dryRun)
     survey = std::move(repair.survey);
   survey.report.tell(dryRun ? "fixable" : "fixed", repair.fixed,
                      cat(repair.fixed, dryRun ? " would be fixed" : " fixed"));
   fix::explainRefusals(survey.report, repair.refused);
+  tellUnsafeFixes(survey.report, unsafe);
   if (!dryRun)
     return fix::writeFiles(repair.changes);
   const std::string patch = fix::writePatch(repair.changes);
@@ -115,6 +122,8 @@ void advise(Report &report, const project::Project &project) {
 }
 
 ExitCode check(CheckOptions &options) {
+  if (options.dryRun && !options.fix && !options.unsafeFixes)
+    return fail("--dry-run requires --fix or --unsafe-fixes");
   const std::string folder = settingsFolder(options.request);
   std::optional<Settings> settings = options.selection.load(folder);
   if (!settings)
@@ -139,13 +148,14 @@ ExitCode check(CheckOptions &options) {
       return fail(llvm::toString(std::move(error)));
     const size_t count = std::exchange(report.findings, {}).size();
     report.tell("inBaseline", count, cat(count, " written to the baseline"));
-  } else if (options.fix) {
-    if (llvm::Error error = applyFixes(job, survey, folder, options.dryRun))
+  } else if (options.fix || options.unsafeFixes) {
+    const fix::Allowed allowed = options.unsafeFixes ? fix::Allowed::Unsafe : fix::Allowed::Safe;
+    if (llvm::Error error = applyFixes(job, survey, folder, allowed, options.dryRun))
       return fail(llvm::toString(std::move(error)));
   } else {
-    const size_t count =
-        llvm::count_if(report.findings, [](const Finding &finding) { return finding.fix.safe; });
+    const size_t count = fix::countFixes(report, fix::Allowed::Safe);
     report.tell("fixable", count, cat(count, " fixable with --fix"));
+    tellUnsafeFixes(report, fix::countFixes(report, fix::Allowed::Unsafe));
   }
   advise(report, job.project);
   shortenPaths(report);
@@ -170,8 +180,10 @@ void addCheck(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes
   options->selection.addOptions(*command);
   options->output.addOptions(*command);
   CLI::Option *fix = command->add_flag("--fix", options->fix, "Apply the safe fixes");
-  command->add_flag("--dry-run", options->dryRun, "Print the fixes as a patch, and change no file")
-      ->needs(fix);
+  CLI::Option *unsafeFixes =
+      command->add_flag("--unsafe-fixes", options->unsafeFixes,
+                        "As --fix, and also those that may change what a correct program does");
+  command->add_flag("--dry-run", options->dryRun, "Print the fixes as a patch, and change no file");
   CLI::Option *diff =
       command->add_option("--diff", options->revision, "Report only what is new since a git commit")
           ->type_name("REV");
@@ -182,7 +194,7 @@ void addCheck(CLI::App &app, int &exitCode, std::vector<std::string> afterDashes
           ->type_name("FILE");
   command->add_option("--write-baseline", options->newBaseline, "Accept today's findings")
       ->type_name("FILE")
-      ->excludes(fix, diff, baseline);
+      ->excludes(fix, unsafeFixes, diff, baseline);
   command->add_option("--dump", options->dump, "Print a stage of the analysis on stderr")
       ->check(CLI::IsMember({"ir", "summaries"}));
   command->footer(R"(Flags after -- are added to each file's own.

@@ -98,7 +98,7 @@ bool CheckMacros::isVisible(llvm::StringRef name, const std::string &file) {
   });
 }
 
-std::string CheckMacros::find(const std::string &file, llvm::StringRef family) {
+const std::vector<std::string> &CheckMacros::find(const std::string &file, llvm::StringRef family) {
   const auto [entry, added] = found.try_emplace({file, family.str()});
   if (!added)
     return entry->second;
@@ -109,8 +109,10 @@ std::string CheckMacros::find(const std::string &file, llvm::StringRef family) {
         total[name] += count;
     std::erase_if(total, [&](const auto &vote) { return !isVisible(vote.first, file); });
   }
-  if (!total.empty())
-    entry->second = std::ranges::max_element(total, {}, &Votes::value_type::second)->first;
+  llvm::append_range(entry->second, llvm::make_first_range(total));
+  llvm::sort(entry->second, [&](const std::string &first, const std::string &second) {
+    return std::tie(total[second], first) < std::tie(total[first], second);
+  });
   return entry->second;
 }
 

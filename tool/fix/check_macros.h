@@ -17,9 +17,9 @@ class CheckMacros {
 public:
   CheckMacros(Codes &codes, const Outline &outline) : codes(codes), outline(outline) {}
 
-  /// The macro or function that most often wraps the calls of `family`: in `file`, or else in the
-  /// project, if `file` can see it. Empty if there is none.
-  std::string find(const std::string &file, llvm::StringRef family);
+  /// The macros and functions that wrap the calls of `family`, the most used first: those of `file`,
+  /// or else those of the project that `file` can see.
+  const std::vector<std::string> &find(const std::string &file, llvm::StringRef family);
 
 private:
   using Votes = std::map<std::string, size_t>;
@@ -31,7 +31,7 @@ private:
   Codes &codes;
   const Outline &outline;
   std::map<std::pair<std::string, std::string>, Votes> votes;
-  std::map<std::pair<std::string, std::string>, std::string> found;
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> found;
   /// The macros that may expect a failure, by any of their definitions.
   std::optional<llvm::StringSet<>> negative;
 };

@@ -20,12 +20,35 @@ Code::Code(std::string path, const Source &source)
     const llvm::StringRef line = text().substr(start, written.size()).ltrim("\xEF\xBB\xBF \t");
     if (!continued && !line.starts_with("#"))
       continue;
-    if (!continued)
+    if (!continued) {
       lines.emplace_back();
-    lines.back() += written;
+      directiveOffsets.push_back(start);
+    }
+    lines.back() += line.rtrim('\\').str() + ' ';
     continued = written.ends_with("\\");
     code.replace(start, written.size(), written.size(), ' ');
   }
+}
+
+const Tokens &Code::tokens() const { return lexed ? *lexed : lexed.emplace(code); }
+
+Range Code::rangeOf(Span span) const {
+  return {tokens().indexAt(span.begin), tokens().indexAt(span.end)};
+}
+
+const std::vector<size_t> &Code::usesOf(llvm::StringRef name) const {
+  const auto [entry, added] = uses.try_emplace(name);
+  for (size_t at = 0; added && (at = text().find(name, at)) != llvm::StringRef::npos; ++at)
+    if (identifierBefore(code, at).empty() && text(tokenFrom(at)) == name)
+      entry->second.push_back(tokens().indexAt(at));
+  return entry->second;
+}
+
+bool Code::hasDirective(Range between) const {
+  if (between.begin >= between.end || between.end >= tokens().all().end)
+    return true;
+  const auto next = std::ranges::upper_bound(directiveOffsets, tokens().offsetOf(between.begin));
+  return next != directiveOffsets.end() && *next < tokens().offsetOf(between.end);
 }
 
 Span Code::spanOf(const Location &location) const {

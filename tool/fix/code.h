@@ -1,9 +1,10 @@
-// Looks at the few tokens around a finding, in text without comments, literals or directives.
+// A file's text without comments, literals or directives, and the tokens around a place in it.
 #pragma once
 
 #include "checks/sources.h"
+#include "tool/fix/tokens.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace cuvet::fix {
 
@@ -23,11 +24,20 @@ struct Call {
 class Code {
 public:
   Code(std::string file, const Source &source);
+  Code(const Code &) = delete;
 
+  const std::string &path() const { return file; }
   llvm::StringRef text() const { return code; }
   llvm::StringRef text(Span span) const { return text().slice(span.begin, span.end); }
-  /// The preprocessor's directives, each joined into one line.
+  /// The preprocessor's directives, each joined into one line and without comments.
   const std::vector<std::string> &directives() const { return lines; }
+
+  const Tokens &tokens() const;
+  Range rangeOf(Span span) const;
+  /// The tokens that are this identifier.
+  const std::vector<size_t> &usesOf(llvm::StringRef name) const;
+  /// Whether a directive stands between the starts of two tokens.
+  bool hasDirective(Range between) const;
 
   Span spanOf(const Location &location) const;
   Edit replace(Span span, llvm::StringRef replacement) const;
@@ -47,6 +57,9 @@ private:
   const Source &source;
   std::string code;
   std::vector<std::string> lines;
+  std::vector<size_t> directiveOffsets;
+  mutable std::optional<Tokens> lexed;
+  mutable llvm::StringMap<std::vector<size_t>> uses;
 };
 
 /// Lexes each file once.

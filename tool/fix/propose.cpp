@@ -4,12 +4,12 @@
 #include "checks/lexing.h"
 #include "checks/wording.h"
 #include "tool/fix/check_macros.h"
+#include "tool/fix/safety.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Regex.h"
 
-#include <cstring>
 #include <utility>
 
 namespace cuvet::fix {
@@ -27,31 +27,51 @@ bool isPlainOperand(llvm::StringRef text) {
   return !text.empty() && text.find_first_of("(),?+\r\n") == llvm::StringRef::npos;
 }
 
+/// The function around a finding.
+struct Context {
+  Context(const Code &code, Span span, Definitions &definitions, Checkers &checkers,
+          Callees &callees)
+      : code(code), span(span), range(code.rangeOf(span)), body(code, range.begin),
+        safety(body, definitions, checkers, callees) {}
+
+  const Code &code;
+  const Span span;
+  const Range range;
+  const Body body;
+  const Safety safety;
+};
+
 Fix dropAmpersand(const Code &code, size_t at, bool safe) {
   return {"Remove the '&'", {code.replace({at, at + 1}, "")}, safe};
 }
 
 /// The pointer, or the symbol, is given by another spelling than its own.
-Fix fixOperand(const Finding &finding, const Code &code, Span span) {
-  const llvm::StringRef written = code.text(span);
+Fix fixOperand(const Finding &finding, const Context &at) {
+  const Code &code = at.code;
+  const llvm::StringRef written = code.text(at.span);
   const std::string &wanted = finding.replacement;
   if (written.starts_with("&") && written.drop_front().ltrim() == wanted)
-    return dropAmpersand(code, span.begin, true);
+    return dropAmpersand(code, at.span.begin,
+                         finding.check == Check::InvalidSymbol ? at.safety.ofSymbol(at.range)
+                                                               : at.safety.ofAddress(at.range));
   if (written.starts_with("\"") && written.size() == wanted.size() + 2 && isName(wanted))
-    return {"Remove the quotes", {code.replace(span, wanted)}, true};
+    return {"Remove the quotes", {code.replace(at.span, wanted)}, at.safety.ofSymbol(at.range)};
   const bool elements = written.starts_with("&") && isName(written.drop_front()) &&
                         wanted.starts_with(written.drop_front().str() + ".data()");
   if (elements || (isName(written) && wanted == "*" + written.str()))
-    return {cat("Pass '", wanted, "'"), {code.replace(span, wanted)}, elements};
+    return {cat("Pass '", wanted, "'"), {code.replace(at.span, wanted)}};
   return {};
 }
 
-Fix fixKind(const Finding &finding, const Code &code, Span span) {
+Fix fixKind(const Finding &finding, const Context &at) {
   static const llvm::Regex kKind("^cudaMemcpy(Host|Device)To(Host|Device)$");
-  const Span kind = code.tokenBefore(span.end);
-  if (finding.replacement.empty() || !isName(code.text(span)) || !kKind.match(code.text(kind)))
+  const Code &code = at.code;
+  const Span kind = code.tokenBefore(at.span.end);
+  if (finding.replacement.empty() || !isName(code.text(at.span)) || !kKind.match(code.text(kind)))
     return {};
-  return {cat("Use ", finding.replacement), {code.replace(kind, finding.replacement)}, true};
+  return {cat("Use ", finding.replacement),
+          {code.replace(kind, finding.replacement)},
+          at.safety.ofKind(at.range)};
 }
 
 /// The release whose operand is `span`, perhaps behind a cast.
@@ -69,53 +89,60 @@ std::optional<Call> findRelease(const Code &code, Span span) {
   const Api *api = findApi(code.text(call->name));
   if (code.text(call->name) != "free" && !(api && api->effect == Effect::Release))
     return std::nullopt;
-  if (code.text().take_front(call->whole.begin).ends_with("std::"))
-    call->whole.begin -= std::strlen("std::");
+  const Tokens &tokens = code.tokens();
+  call->whole.begin = tokens.offsetOf(tokens.wholeCall(tokens.indexAt(call->name.begin)).begin);
   return call;
 }
 
-Fix fixRelease(llvm::StringRef right, const Code &code, Span operand) {
-  const std::optional<Call> call = right.empty() ? std::nullopt : findRelease(code, operand);
+Fix fixRelease(llvm::StringRef right, const Context &at, const Callees &callees) {
+  const Code &code = at.code;
+  const std::optional<Call> call = right.empty() ? std::nullopt : findRelease(code, at.span);
   if (!call || code.text(call->whole).find_first_of(",\r\n") != llvm::StringRef::npos)
     return {};
-  Span outer = call->whole;
+  const llvm::StringRef wrong = code.text(call->name);
+  if (wrong == "delete" && callees.runsDestructor(code.replace(call->name, "").location))
+    return {};
+
   const bool deletes = right.starts_with("delete");
-  if (deletes || right == "free") {
-    // The host's deallocators give no status to check.
+  const bool hadStatus = findApi(wrong) != nullptr;
+  const bool hasStatus = findApi(right) != nullptr;
+  Span outer = call->whole;
+  if (hadStatus && !hasStatus)
     if (const std::optional<Call> check = code.callAround(outer))
       outer = check->whole;
-    if (code.text(code.tokenFrom(outer.end)) != ";" ||
-        code.text(outer).find_first_of("\r\n") != llvm::StringRef::npos ||
-        (deletes && !isPlainOperand(code.text(call->argument))))
-      return {};
-  }
+  if ((hadStatus != hasStatus && !at.body.isStatement(code.rangeOf(outer))) ||
+      code.text(outer).find_first_of("\r\n") != llvm::StringRef::npos ||
+      (deletes && !isPlainOperand(code.text(call->argument))))
+    return {};
+  // A status that is dropped would be a new finding, and a check a new way to fail.
+  const std::string opening =
+      cat(hasStatus && !hadStatus ? "(void)" : "", right.str(), deletes ? " " : "(");
   return {cat("Release it with ", right.str()),
-          {code.replace({outer.begin, call->argument.begin}, right.str() + (deletes ? " " : "(")),
+          {code.replace({outer.begin, call->argument.begin}, opening),
            code.replace({call->argument.end, outer.end}, deletes ? "" : ")")},
-          true};
+          at.safety.ofRelease(code.rangeOf(call->name).begin, at.range, right)};
 }
 
-Fix wrapStatus(const Finding &finding, const Code &code, Span span, CheckMacros &macros) {
-  const std::optional<Call> call = code.callAt(span.begin);
-  if (!call || call->whole.end != span.end)
+/// Never safe: nothing in the text shows that a program does not mean to go on after a failure.
+Fix wrapStatus(const Context &at, CheckMacros &macros, Checkers &checkers) {
+  const Code &code = at.code;
+  const std::optional<Call> call = code.callAt(at.span.begin);
+  if (!call || call->whole.end != at.span.end || !at.body.isStatement(at.range))
     return {};
-  const Span semicolon = code.tokenFrom(span.end);
-  const llvm::StringRef before = code.text(code.tokenBefore(span.begin));
-  const llvm::StringRef head = code.text().take_front(span.begin);
-  const bool labelled = before == ":" && !head.substr(head.find_last_of(";{}")).contains('?');
-  // A macro may be several statements, or end in an `if` that would take the user's `else`.
-  const bool braces = labelled || before == ")" || before == "else" || before == "do";
   const llvm::StringRef family = familyOf(code.text(call->name));
-  if (family.empty() || code.text(semicolon) != ";" || !(braces || code.isStatement(span)))
+  if (family.empty())
     return {};
-  const std::string macro = macros.find(finding.location.file, family);
-  if (macro.empty())
+  const std::vector<std::string> &usual = macros.find(code.path(), family);
+  const auto checker = llvm::find_if(
+      usual, [&](const std::string &name) { return checkers.fits(name, at.body, at.range); });
+  if (checker == usual.end())
     return {};
-  // A check that throws would end the program from a destructor.
-  Fix fix{cat("Check the status with ", macro),
-          {code.replace({span.begin, span.begin}, cat(braces ? "{ " : "", macro, "(")),
-           code.replace({span.end, span.end}, ")")},
-          finding.function.find('~') == std::string::npos};
+  // A macro may be several statements, or end in an `if` that would take the user's `else`.
+  const bool braces = !code.isStatement(at.span);
+  const Span semicolon = code.tokenFrom(at.span.end);
+  Fix fix{cat("Check the status with ", *checker),
+          {code.replace({at.span.begin, at.span.begin}, cat(braces ? "{ " : "", *checker, "(")),
+           code.replace({at.span.end, at.span.end}, ")")}};
   if (braces)
     fix.edits.push_back(code.replace({semicolon.end, semicolon.end}, " }"));
   return fix;
@@ -136,6 +163,7 @@ const Parameter *findParameter(const Finding &finding, llvm::StringRef call,
   return nullptr;
 }
 
+/// Never safe: the caller's variable changes, and the caller may still need what it held.
 Fix fixParameter(const Finding &finding, const Code &code, Span span, const Outline &outline) {
   const llvm::StringRef call = code.text(span);
   const Parameter *parameter = findParameter(finding, call, outline);
@@ -145,11 +173,9 @@ Fix fixParameter(const Finding &finding, const Code &code, Span span, const Outl
     llvm::SmallVector<llvm::StringRef> parts;
     if (!llvm::Regex("& *" + parameter->name + " *[,)]").match(call, &parts))
       return {};
-    // With the size of a pointer, it may be a table that the caller should get by reference.
-    return dropAmpersand(code, parts[0].data() - code.text().data(),
-                         !llvm::Regex(R"(sizeof *\([^)]*\* *\))").match(call));
+    return dropAmpersand(code, parts[0].data() - code.text().data(), false);
   }
-  Fix fix{cat("Take '", parameter->name, "' by reference"), {}, true};
+  Fix fix{cat("Take '", parameter->name, "' by reference")};
   for (Location declarator : parameter->declarators) {
     if (declarator.file.empty())
       return {};
@@ -161,21 +187,26 @@ Fix fixParameter(const Finding &finding, const Code &code, Span span, const Outl
 
 } // namespace
 
-void propose(std::vector<Finding> &findings, const Outline &outline, Sources &sources) {
+void propose(std::vector<Finding> &findings, const Outline &outline,
+             std::span<const ir::Module *const> modules, Sources &sources) {
   Codes codes(sources);
   CheckMacros macros(codes, outline);
+  Definitions definitions(codes, outline);
+  Checkers checkers(definitions);
+  Callees callees(modules);
   const auto fixOf = [&](Finding &finding, const Code &code) {
     const Span span = code.spanOf(finding.location);
+    const auto context = [&] { return Context(code, span, definitions, checkers, callees); };
     switch (finding.check) {
     case Check::AddressOfPointer:
     case Check::InvalidSymbol:
-      return fixOperand(finding, code, span);
+      return fixOperand(finding, context());
     case Check::CopyDirection:
-      return fixKind(finding, code, span);
+      return fixKind(finding, context());
     case Check::MismatchedFree:
-      return fixRelease(std::exchange(finding.replacement, {}), code, span);
+      return fixRelease(std::exchange(finding.replacement, {}), context(), callees);
     case Check::UncheckedCall:
-      return wrapStatus(finding, code, span, macros);
+      return wrapStatus(context(), macros, checkers);
     case Check::ByValueAllocation:
       return fixParameter(finding, code, span, outline);
     default:

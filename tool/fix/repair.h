@@ -1,5 +1,5 @@
-// Applies safe fixes in memory until none is left. Each batch is kept only if the program, linted
-// again, still parses and is rid of the findings, so that fixing twice changes nothing.
+// Applies fixes in memory until none is left. Each batch is kept only if the program, linted again,
+// still parses, is rid of the findings and has no new one, so that fixing twice changes nothing.
 #pragma once
 
 #include "checks/report.h"
@@ -10,13 +10,17 @@
 
 namespace cuvet::fix {
 
+/// A finding's check, file and line. It outlasts edits, as those move no line.
+using Place = std::tuple<Check, std::string, uint32_t>;
+Place placeOf(const Finding &finding);
+
 /// What one run of the linter shows.
 struct Survey {
   /// Sorted, with absolute paths, and without what the user has suppressed or already knows of.
   Report report;
   Outline outline{{}};
-  /// How many findings each check has, before any is hidden.
-  std::map<Check, size_t> found;
+  /// How many findings each place has, before any is hidden.
+  std::map<Place, size_t> found;
   /// The files that were not analysed whole.
   std::set<std::string> incomplete;
 };
@@ -24,10 +28,10 @@ struct Survey {
 /// Lints the project with these texts in place of its files.
 using Lint = llvm::function_ref<Survey(const std::map<std::string, std::string> &)>;
 
-/// Names fixes that stand or fall together. It outlasts edits, as those move no line.
-using Key = std::tuple<Check, std::string, uint32_t, std::string>;
+/// Names fixes that stand or fall together, by their place and title.
+using Key = std::pair<Place, std::string>;
 
-/// Why safe fixes were left out.
+/// Why fixes were left out.
 using Refusals = std::map<Key, std::string>;
 
 struct Repair {
@@ -37,11 +41,16 @@ struct Repair {
   Refusals refused;
 };
 
+enum class Allowed : uint8_t { Safe, Unsafe };
+
 /// Edits only files below `roots`.
-Repair repair(Survey survey, std::span<const std::string> roots, Lint lint);
+Repair repair(Survey survey, Allowed allowed, std::span<const std::string> roots, Lint lint);
 
 /// Notes and counts the findings whose fix was refused, in a report from before or after the
 /// repair.
 void explainRefusals(Report &report, const Refusals &refused);
+
+/// Counts the findings with a fix of this kind.
+size_t countFixes(const Report &report, Allowed kind, const Refusals &refused = {});
 
 } // namespace cuvet::fix

@@ -179,7 +179,7 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
   report.tell("excluded", job.excluded, cat(counted(job.excluded, "file"), " excluded"));
   sortFindings(report.findings);
   for (const Finding &finding : report.findings)
-    ++survey.found[finding.check];
+    ++survey.found[fix::placeOf(finding)];
 
   Sources sources(job.parsing.buffers);
   Suppressor(job.settings, sources).apply(report);
@@ -190,7 +190,7 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
   };
   subtract(job.baseline, "inBaseline", " in the baseline");
   subtract(job.earlier, "notNew", " not new");
-  fix::propose(report.findings, survey.outline, sources);
+  fix::propose(report.findings, survey.outline, modules, sources);
   return survey;
 }
 

@@ -1,0 +1,105 @@
+#include "tool/fix/body.h"
+
+namespace cuvet::fix {
+
+Body::Body(const Code &code, size_t token) : code(code), tokens(code.tokens()) {
+  size_t brace = Tokens::kNone;
+  for (size_t open = tokens.parentOf(token); open != Tokens::kNone; open = tokens.parentOf(open))
+    if (tokens[open] == "{" && !opensBlock(brace = open))
+      break;
+  range = tokens.inside(brace);
+  if (range.size() != 0)
+    head = {startOfStatement(brace), brace};
+}
+
+bool Body::endsControlClause(size_t token) const {
+  return tokens[token] == ")" && tokens.partnerOf(token) != Tokens::kNone &&
+         tokens.is(tokens.partnerOf(token) - 1, {"if", "constexpr", "for", "while", "switch"});
+}
+
+bool Body::endsLabel(size_t token) const {
+  if (tokens[token] != ":" || tokens[tokens.parentOf(token)] != "{")
+    return false;
+  return !tokens.has({startOfStatement(token), token}, {"?"});
+}
+
+bool Body::opensBlock(size_t brace) const {
+  // After a parameter list, `try` starts a function's own body.
+  const size_t before = brace - (tokens[brace - 1] == "try" ? 2 : 1);
+  return tokens.is(before, {";", "{", "}", "else", "do"}) || endsControlClause(before) ||
+         endsLabel(before);
+}
+
+size_t Body::startOfStatement(size_t token) const {
+  for (; token != 0; --token) {
+    const size_t before = token - 1;
+    const bool initializer = tokens[before] == "}" && tokens[token] == ",";
+    if ((initializer || tokens.is(before, {")", "]"})) && tokens.partnerOf(before) != Tokens::kNone)
+      token = tokens.partnerOf(before) + 1;
+    else if (tokens.is(before, {";", "{", "}", "(", "["}))
+      break;
+  }
+  return token;
+}
+
+bool Body::isStatement(Range expression) const {
+  const size_t before = expression.begin - 1;
+  return tokens[expression.end] == ";" && tokens[tokens.parentOf(expression.begin)] == "{" &&
+         (tokens.is(before, {";", "{", "}", "else", "do"}) || endsControlClause(before) ||
+          endsLabel(before));
+}
+
+/// Whether it is evaluated whenever the statement of a block that holds it is.
+bool Body::isUnconditional(size_t token) const {
+  size_t outermost = token;
+  while (tokens.is(tokens.parentOf(outermost), {"(", "["}))
+    outermost = tokens.parentOf(outermost);
+  size_t start = startOfStatement(outermost);
+  if (tokens[start] == "if" && outermost == start + 1)
+    ++start;
+  return !tokens.has({start, token},
+                     {"if", "else", "for", "while", "do", "switch", "?", "&&", "||", "and", "or"});
+}
+
+bool Body::dominates(size_t earlier, size_t later) const {
+  size_t block = tokens.parentOf(earlier);
+  while (tokens.is(block, {"(", "["}))
+    block = tokens.parentOf(block);
+  if (!range.contains(earlier) || earlier >= later || !tokens.inside(block).contains(later) ||
+      !isUnconditional(earlier) || hasLabel({earlier, later}))
+    return false;
+  for (size_t token = earlier; token < later; ++token) {
+    if (!endsLabel(token))
+      continue;
+    // Only a switch that starts after `earlier` is entered by way of it.
+    size_t owner = tokens.parentOf(token);
+    while (owner != block && owner != Tokens::kNone &&
+           tokens[tokens.partnerOf(owner - 1) - 1] != "switch")
+      owner = tokens.parentOf(owner);
+    if (owner == block || owner == Tokens::kNone)
+      return false;
+  }
+  return true;
+}
+
+bool Body::hasLabel(Range part) const {
+  for (size_t token = part.begin; token < part.end; ++token)
+    if (endsLabel(token) && tokens[token - 1] != "default" &&
+        (tokens[token - 2] == ":" || tokens[startOfStatement(token)] != "case"))
+      return true;
+  return false;
+}
+
+bool Body::forbidsExceptions() const {
+  const size_t specifier = tokens.find(head, {"noexcept", "throw"});
+  if (specifier == head.end)
+    return tokens.has(head, {"~"});
+  return tokens[specifier + 1] != "(" || tokens[specifier + 2] != "false";
+}
+
+bool Body::isPlainHostCode() const {
+  return range.size() != 0 && !code.hasDirective({head.begin, range.end}) &&
+         !tokens.has(head, {"__device__", "__global__"}) && tokens[tokens.parentOf(head.end)] != "(";
+}
+
+} // namespace cuvet::fix

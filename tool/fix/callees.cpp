@@ -1,0 +1,45 @@
+#include "tool/fix/callees.h"
+
+#include "tool/ir/pack.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuvet::fix {
+
+bool Callees::takesPointersByValue(llvm::StringRef name) {
+  const auto [entry, added] = byValue.try_emplace(name, false);
+  if (!added)
+    return entry->second;
+  for (const ir::Module &module : llvm::make_pointee_range(modules))
+    for (const ir::Function &function : module.functions) {
+      if (llvm::StringRef full = module.strings[function.name];
+          !full.consume_back(name) || !(full.empty() || full.ends_with("::")))
+        continue;
+      entry->second = llvm::none_of(module.parametersOf(function), [&](const ir::Parameter &one) {
+        return (one.flags & ir::Parameter::Reference) &&
+               module.types[module.types[one.type].element].isAddress();
+      });
+      if (!entry->second)
+        return false;
+    }
+  return entry->second;
+}
+
+bool Callees::runsDestructor(const Location &place) const {
+  for (const ir::Module &head : llvm::make_pointee_range(modules)) {
+    if (!llvm::is_contained(head.strings, place.file))
+      continue;
+    std::optional<ir::Module> module = ir::unpack(head.packed);
+    if (!module || !ir::loadBodies(*module))
+      return true;
+    for (const ir::Instruction &call : module->instructions)
+      if (const ir::Site &site = module->sites[call.site];
+          call.op == ir::Op::Call && site.line == place.line && site.column == place.column &&
+          module->strings[site.file] == place.file &&
+          (call.id == 0 || module->functions[call.id].is(ir::Function::Destructor)))
+        return true;
+  }
+  return false;
+}
+
+} // namespace cuvet::fix

@@ -1,0 +1,263 @@
+#include "tool/fix/checkers.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace cuvet::fix {
+namespace {
+
+/// How many macros and functions a status is followed through.
+constexpr int kDeepest = 4;
+
+/// Splits the inside of a block.
+std::vector<Range> statementsOf(const Tokens &tokens, Range block) {
+  std::vector<Range> statements;
+  for (size_t begin = block.begin, at = begin; at < block.end; ++at) {
+    const bool ends = tokens.parentOf(at) == tokens.parentOf(block.begin) &&
+                      (tokens[at] == ";" || (tokens[at] == "}" && tokens[at + 1] != "while")) &&
+                      tokens[at + 1] != "else";
+    if (!ends && at + 1 != block.end)
+      continue;
+    if (const Range statement{begin, tokens[at] == ";" ? at : at + 1}; statement.size() != 0)
+      statements.push_back(statement);
+    begin = at + 1;
+  }
+  return statements;
+}
+
+/// The inside of `{ ... }` or of `do { ... } while (0)`, if the statement is one of them.
+std::optional<Range> blockOf(const Tokens &tokens, Range statement) {
+  const bool loop = tokens[statement.begin] == "do";
+  const size_t close = tokens.partnerOf(statement.begin + loop);
+  if (tokens[statement.begin + loop] != "{" || close == Tokens::kNone)
+    return std::nullopt;
+  const bool whole = loop ? close + 5 == statement.end && tokens.is(close + 3, {"0", "false"})
+                          : close + 1 == statement.end;
+  return whole ? std::optional(tokens.inside(statement.begin + loop)) : std::nullopt;
+}
+
+/// The token of a name that may be qualified.
+size_t skipQualifiers(const Tokens &tokens, size_t at) {
+  while (tokens[at] == "::" || tokens[at + 1] == "::")
+    ++at;
+  return at;
+}
+
+/// Zero, or the enumerator that CUDA or one of its libraries has for it.
+bool isSuccess(llvm::StringRef token) {
+  return llvm::is_contained({"0", "cudaSuccess", "CUDA_SUCCESS", "CUBLAS_STATUS_SUCCESS",
+                             "CUDNN_STATUS_SUCCESS", "CUFFT_SUCCESS", "CURAND_STATUS_SUCCESS",
+                             "CUSOLVER_STATUS_SUCCESS", "CUSPARSE_STATUS_SUCCESS",
+                             "CUTENSOR_STATUS_SUCCESS", "NPP_SUCCESS", "NVJPEG_STATUS_SUCCESS",
+                             "NVRTC_SUCCESS", "ncclSuccess"},
+                            token);
+}
+
+} // namespace
+
+/// Reads one definition. A transparent one may store the status, and then either passes it to
+/// another that is transparent, or has one `if` that only a failure enters.
+class Checkers::Reader {
+public:
+  Reader(Checkers &checkers, const std::string &file, const Definition &definition,
+         size_t arguments, int depth)
+      : checkers(checkers), file(file), definition(definition), tokens(*definition.tokens),
+        parameters(tokens.split(definition.parameters, ",")), arguments(arguments), depth(depth) {
+    if (!parameters.empty())
+      status = tokens[parameters[0].end - 1];
+    if (status == ".")
+      status = "__VA_ARGS__";
+  }
+
+  Checker run() && {
+    addEffects();
+    checker.transparent = isIdentifier(status) && readBlock(definition.body, !definition.isMacro);
+    checker.exits &= checker.transparent && !checker.throws && !checker.jumps && !definition.conditional;
+    return std::move(checker);
+  }
+
+private:
+  void addEffects() {
+    const Range body = definition.body;
+    checker.throws = tokens.has(body, {"throw", "rethrow_exception", "longjmp", "siglongjmp"});
+    checker.jumps = definition.isMacro &&
+                    tokens.has(body, {"return", "co_return", "goto", "break", "continue"});
+    llvm::StringSet<> declared;
+    for (size_t at = body.begin; at < body.end; ++at) {
+      if (!isIdentifier(tokens[at]))
+        continue;
+      if (tokens[at] == status) {
+        if (definition.isMacro && tokens[at - 1] != "#")
+          checker.variables.insert_range(declared.keys());
+      } else if (isDeclared(at)) {
+        declared.insert(tokens[at]);
+      } else if (tokens[at + 1] == "(" || !checkers.definitions.findMacros(file, tokens[at]).empty()) {
+        const Checker &inner = checkers.describe(file, tokens[at], 1, depth + 1);
+        checker.throws |= inner.throws;
+        if (definition.isMacro) {
+          checker.jumps |= inner.jumps;
+          checker.variables.insert_range(inner.variables.keys());
+        }
+      }
+    }
+  }
+
+  bool isDeclared(size_t name) const {
+    return name != definition.body.begin && tokens.is(name + 1, {"=", ";", ",", "(", "{", "["}) &&
+           tokens.endsType(name - 1);
+  }
+
+  bool isStatus(Range value) const {
+    value = tokens.withoutParentheses(value);
+    return value.size() == 1 && tokens[value.begin] == status;
+  }
+
+  /// `TYPE name = status`, after which the status goes by that name.
+  bool readDeclaration(Range statement) {
+    const size_t equals = tokens.find(statement, {"="});
+    if (equals == statement.end || equals < statement.begin + 2 ||
+        !isStatus({equals + 1, statement.end}))
+      return false;
+    for (size_t at = statement.begin; at < equals; ++at)
+      if (tokens.is(at, {"static", "thread_local"}) ||
+          !(isIdentifier(tokens[at]) || (tokens[at] == "::" && at + 2 < equals)))
+        return false;
+    status = tokens[equals - 1];
+    return true;
+  }
+
+  bool readBlock(Range block, bool scoped) {
+    const std::vector<Range> all = statementsOf(tokens, block);
+    llvm::ArrayRef<Range> statements = all;
+    if (scoped && !statements.empty() && readDeclaration(statements.front()))
+      statements = statements.drop_front();
+    if (!definition.isMacro && !statements.empty() && tokens[statements.back().begin] == "return" &&
+        isStatus({statements.back().begin + 1, statements.back().end}))
+      statements = statements.drop_back();
+    if (statements.size() != 1)
+      return false;
+    if (const std::optional<Range> inner = blockOf(tokens, statements[0]))
+      return readBlock(*inner, true);
+    return tokens[statements[0].begin] == "if" ? readTest(statements[0])
+                                               : readCall(tokens.withoutParentheses(statements[0]));
+  }
+
+  bool readTest(Range statement) {
+    const Range clause = tokens.inside(statement.begin + 1);
+    const std::vector<Range> parts = tokens.split(clause, ";");
+    if (parts.empty() || tokens.split(statement, "else").size() != 1)
+      return false;
+    const bool declares = readDeclaration(parts[0]);
+    checker.exits = exits({clause.end + 1, statement.end});
+    return declares ? parts.size() == 1 || isFailure(parts[1]) : isFailure(clause);
+  }
+
+  bool isFailure(Range condition) const {
+    const std::vector<Range> sides = tokens.split(tokens.withoutParentheses(condition), "!=");
+    const auto compares = [&](Range value, Range constant) {
+      return isStatus(value) && skipQualifiers(tokens, constant.begin) + 1 == constant.end &&
+             isSuccess(tokens[constant.end - 1]);
+    };
+    return isStatus(condition) ||
+           (sides.size() == 2 && (compares(sides[0], sides[1]) || compares(sides[1], sides[0])));
+  }
+
+  bool readCall(Range call) {
+    const size_t name = skipQualifiers(tokens, call.begin);
+    const std::vector<Range> given = tokens.split(tokens.inside(name + 1), ",");
+    if (tokens[name + 1] != "(" || tokens.partnerOf(name + 1) != call.end - 1 || given.empty() ||
+        !isStatus(given[0]))
+      return false;
+    for (size_t at = given[0].end; at < call.end - 1; ++at)
+      if (tokens.is(at, {"(", "=", "++", "--", "+=", "-=", "__COUNTER__"}) ||
+          (tokens[at] == status && tokens[at - 1] != "#"))
+        return false;
+    const Checker &inner = checkers.describe(file, tokens[name], given.size(), depth + 1);
+    checker.exits = inner.exits;
+    return inner.transparent;
+  }
+
+  /// Whether it is a parameter that is left to its default of true.
+  bool isAlwaysTrue(Range condition) const {
+    return condition.size() == 1 &&
+           llvm::any_of(llvm::drop_begin(parameters, std::min(arguments, parameters.size())),
+                        [&](Range parameter) {
+                          return tokens[parameter.end - 3] == tokens[condition.begin] &&
+                                 tokens[parameter.end - 2] == "=" &&
+                                 tokens[parameter.end - 1] == "true";
+                        });
+  }
+
+  bool exits(Range statement) const {
+    if (tokens.has(statement, {"return", "break", "continue", "goto"}))
+      return false;
+    if (const std::optional<Range> block = blockOf(tokens, statement)) {
+      const std::vector<Range> statements = statementsOf(tokens, *block);
+      return !statements.empty() && exits(statements.back());
+    }
+    if (const Range clause = tokens.inside(statement.begin + 1); tokens[statement.begin] == "if")
+      return isAlwaysTrue(clause) && exits({clause.end + 1, statement.end});
+    const size_t name = skipQualifiers(tokens, statement.begin);
+    return tokens.is(name, {"exit", "_exit", "_Exit", "quick_exit", "abort", "terminate",
+                            "__builtin_abort", "__builtin_trap"}) &&
+           !checkers.definitions.mayRedefine(file, tokens[name]);
+  }
+
+  Checkers &checkers;
+  const std::string &file;
+  const Definition &definition;
+  const Tokens &tokens;
+  const std::vector<Range> parameters;
+  const size_t arguments;
+  const int depth;
+  llvm::StringRef status;
+  Checker checker;
+};
+
+const Checker &Checkers::describe(const std::string &file, llvm::StringRef name) {
+  return describe(file, name, 1, 0);
+}
+
+const Checker &Checkers::describe(const std::string &file, llvm::StringRef name, size_t arguments,
+                                  int depth) {
+  const auto [entry, added] = known.try_emplace({file, name.str(), arguments, depth});
+  Checker &all = entry->second;
+  if (!added || depth > kDeepest)
+    return all;
+  std::vector<Definition> found = definitions.findMacros(file, name);
+  // `#define check(x) check(x, __FILE__, __LINE__)` calls the function of its own name.
+  const auto namesItself = [&](const Definition &macro) {
+    return macro.tokens->has(macro.body, {name});
+  };
+  if (found.empty() || (depth != 0 && llvm::all_of(found, namesItself)))
+    found = definitions.findFunctions(file, name);
+  all.transparent = all.exits = !found.empty();
+  for (const Definition &definition : found) {
+    const Checker one = Reader(*this, file, definition, arguments, depth).run();
+    all.transparent &= one.transparent;
+    all.exits &= one.exits;
+    all.throws |= one.throws;
+    all.jumps |= one.jumps;
+    all.variables.insert_range(one.variables.keys());
+  }
+  return all;
+}
+
+bool Checkers::fits(llvm::StringRef name, const Body &body, Range call) {
+  const Checker &checker = describe(body.code.path(), name);
+  const std::optional<llvm::StringSet<>> expanded = definitions.expandedNames(body.code, call);
+  for (const llvm::StringRef variable : checker.variables.keys())
+    if (body.tokens.has(call, {variable}) || !expanded || expanded->contains(variable))
+      return false;
+  // A directive among the arguments of a macro is not portable.
+  if (body.code.hasDirective(call) ||
+      (body.forbidsExceptions() && (checker.throws || !checker.transparent)))
+    return false;
+  // An earlier use in the same function shows that the result type or the label is there.
+  return !checker.jumps || llvm::any_of(llvm::seq(body.range.begin, call.begin), [&](size_t at) {
+    return body.tokens[at] == name && Body(body.code, at).range.begin == body.range.begin &&
+           !body.hasLabel({at, call.begin});
+  });
+}
+
+} // namespace cuvet::fix

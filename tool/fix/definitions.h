@@ -1,0 +1,54 @@
+// Finds the macros and functions that a file can see, in the text of the user's files.
+//
+// Every definition counts, whatever #if it is under.
+#pragma once
+
+#include "tool/fix/code.h"
+#include "tool/fix/outline.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <deque>
+
+namespace cuvet::fix {
+
+struct Definition {
+  const Tokens *tokens = nullptr;
+  Range parameters;
+  Range body;
+  bool isMacro = false;
+  bool conditional = false; ///< A directive stands in the function's body.
+};
+
+/// Keeps references to both of its arguments.
+class Definitions {
+public:
+  Definitions(Codes &codes, const Outline &outline) : codes(codes), outline(outline) {}
+
+  std::vector<Definition> findMacros(const std::string &file, llvm::StringRef name);
+  /// Those that have parameters.
+  std::vector<Definition> findFunctions(const std::string &file, llvm::StringRef name);
+
+  /// The identifiers that the macros in `range` bring in, directly or through others. None if one
+  /// of them pastes tokens, and so could make any name.
+  std::optional<llvm::StringSet<>> expandedNames(const Code &code, Range range);
+  /// Whether the name of a library's function may mean something else in `file`: it is a macro, or
+  /// the user's code does more with it than call it.
+  bool mayRedefine(const std::string &file, llvm::StringRef name);
+
+private:
+  using Macros = llvm::StringMap<std::vector<Definition>>;
+
+  const std::vector<const Code *> &seenFrom(const std::string &file);
+  const Macros &macrosOf(const Code &code);
+
+  Codes &codes;
+  const Outline &outline;
+  std::map<std::string, std::vector<const Code *>> seen;
+  std::map<const Code *, Macros> macros;
+  std::deque<Tokens> directives;
+  std::map<std::pair<std::string, std::string>, bool> redefined;
+};
+
+} // namespace cuvet::fix

@@ -1,0 +1,196 @@
+#include "tool/fix/locals.h"
+
+#include "checks/api.h"
+
+namespace cuvet::fix {
+namespace {
+
+/// Whether `range` has only built-in arithmetic types and stars.
+bool isArithmetic(const Tokens &tokens, Range range) {
+  for (size_t at = range.begin; at < range.end; ++at)
+    if (!tokens.is(at, {"const", "signed", "unsigned", "bool", "char", "short", "int", "long",
+                        "float", "double", "*"}))
+      return false;
+  return range.size() != 0;
+}
+
+/// Whether `range` could be a type that is no reference, with its specifiers.
+bool isType(const Tokens &tokens, Range range) {
+  for (size_t at = range.begin; at < range.end; ++at)
+    if (!isIdentifier(tokens[at]) && !tokens.is(at, {"::", "<", ">", "*"}))
+      return false;
+  return range.size() != 0 && isIdentifier(tokens[range.begin]) && tokens[range.end - 1] != "::" &&
+         !tokens.has(range, {"return", "delete", "else", "do", "goto", "throw", "case", "new",
+                             "sizeof", "extern", "__shared__", "__device__", "__constant__",
+                             "__managed__"});
+}
+
+} // namespace
+
+std::vector<size_t> Locals::mentionsOf(llvm::StringRef name) const {
+  std::vector<size_t> mentions;
+  for (size_t at = body.head.begin; at < body.range.end; ++at)
+    if (tokens[at] == name && !tokens.is(at - 1, {".", "->", "::"}))
+      mentions.push_back(at);
+  return mentions;
+}
+
+std::optional<Locals::Declaration> Locals::declarationAt(size_t name) const {
+  const bool isParameter = body.head.contains(name);
+  if (tokens[tokens.parentOf(name)] != (isParameter ? "(" : "{"))
+    return std::nullopt;
+  const std::vector<Range> parts = tokens.split({body.startOfStatement(name), name + 1}, ",");
+  Range type{parts.back().begin, name};
+  if (parts.size() > 1 && !isParameter) {
+    for (size_t at = type.begin; at < type.end; ++at)
+      if (!tokens.is(at, {"*", "const"}))
+        return std::nullopt;
+    type = {parts[0].begin, std::max(tokens.find(parts[0], {"=", "[", "(", "{"}) - 1, parts[0].begin)};
+  }
+  return isType(tokens, type) ? std::optional(Declaration{name, type, isParameter}) : std::nullopt;
+}
+
+std::optional<Locals::Declaration> Locals::declarationOf(size_t variable) const {
+  const std::vector<size_t> mentions = mentionsOf(tokens[variable]);
+  if (!isIdentifier(tokens[variable]) || mentions.empty() || !body.isPlainHostCode() ||
+      !definitions.findMacros(body.code.path(), tokens[variable]).empty())
+    return std::nullopt;
+  // A macro may declare or change it out of sight.
+  if (const auto hidden = definitions.expandedNames(body.code, body.range);
+      !hidden || hidden->contains(tokens[variable]))
+    return std::nullopt;
+  const std::optional<Declaration> first = declarationAt(mentions.front());
+  if (!first || !(first->isParameter || body.dominates(first->name, variable)))
+    return std::nullopt;
+  // Another variable of that name may hide it, and a reference is not taken for a declaration.
+  for (const size_t other : llvm::ArrayRef(mentions).drop_front())
+    if (declarationAt(other) || (tokens.is(other - 1, {"&", "&&"}) && tokens[other + 1] == "="))
+      return std::nullopt;
+  return first;
+}
+
+bool Locals::isScalar(const Declaration &declaration) const {
+  const size_t last = declaration.name - 1;
+  return tokens[last - tokens.is(last, {"const", "__restrict__"})] == "*" ||
+         tokens[last] == "auto" || isArithmetic(tokens, declaration.type);
+}
+
+bool Locals::isLibraryCall(size_t name) const {
+  return !definitions.mayRedefine(body.code.path(), tokens[name]);
+}
+
+bool Locals::isOnlyRead(size_t mention) const {
+  const size_t before = mention - 1;
+  const size_t after = mention + 1;
+  if (tokens.is(after, {"[", "->"}))
+    return true;
+  if (tokens.is(after, {"++", "--"}) || tokens.is(before, {"&", "++", "--"}))
+    return false;
+  if (tokens[before] == "*")
+    return true;
+  if (tokens.is(after, {"=", "+=", "-="}))
+    return false;
+  if (tokens.is(after, {"+", "-", "==", "!=", "&&", "||", "?"}) ||
+      tokens.is(before, {"+", "-", "==", "!=", "&&", "||", "!", "]", "delete", "sizeof", "return"}))
+    return true;
+  // What is left could be bound to a reference.
+  if (tokens.is(before, {"=", ")"}))
+    return tokens[tokens[before] == "=" ? before - 2 : before - 1] == "*";
+  const size_t open = tokens.parentOf(mention);
+  if (tokens[open] != "(" || !tokens.is(before, {"(", ","}))
+    return false;
+  const bool launch = tokens[open - 1] == ">" && tokens[open - 2] == ">" && tokens[open - 3] == ">";
+  size_t angle = open - 1;
+  while (tokens.is(angle, {">", "*", "::"}) || (angle != open - 1 && isIdentifier(tokens[angle])))
+    --angle;
+  const bool pointerCast = tokens[angle] == "<" && tokens[open - 2] == "*" &&
+                           tokens.is(angle - 1, {"static_cast", "reinterpret_cast"});
+  return launch || pointerCast || tokens.is(open - 1, {"if", "while", "sizeof"}) ||
+         (findApi(tokens[open - 1])
+              ? isLibraryCall(open - 1)
+              : definitions.findMacros(body.code.path(), tokens[open - 1]).empty() &&
+                    callees.takesPointersByValue(tokens[open - 1]));
+}
+
+/// Empty unless `=` follows.
+Range Locals::valueAssignedAt(size_t mention) const {
+  if (tokens[mention + 1] == "{")
+    return tokens.withoutCasts(tokens.inside(mention + 1));
+  if (tokens[mention + 1] != "=")
+    return {};
+  size_t end = mention + 2;
+  while (end < body.range.end && tokens.parentOf(end) != tokens.parentOf(tokens.parentOf(mention)) &&
+         !(tokens.is(end, {";", ","}) && tokens.parentOf(end) == tokens.parentOf(mention)))
+    ++end;
+  return tokens.withoutCasts({mention + 2, end});
+}
+
+Space Locals::allocationAt(size_t mention) const {
+  if (tokens[mention - 1] == "&") {
+    const size_t name = tokens.calleeAround(mention);
+    const Api *api = findApi(tokens[name]);
+    if (!api || api->effect != Effect::Allocate || !isLibraryCall(name))
+      return Space::Unknown;
+    const Range out = tokens.withoutCasts(tokens.split(tokens.inside(name + 1), ",").front());
+    return out.size() == 2 && out.end == mention + 1 ? api->space : Space::Unknown;
+  }
+  const Range value = valueAssignedAt(mention);
+  if (value.size() < 2)
+    return Space::Unknown;
+  // Not `new`, which any file of the program may replace.
+  const size_t name = value.begin + (tokens[value.begin] == "std" ? 2 : 0);
+  return tokens.is(name, {"malloc", "calloc", "aligned_alloc"}) &&
+                 tokens.partnerOf(name + 1) == value.end - 1 && isLibraryCall(name)
+             ? Space::Heap
+             : Space::Unknown;
+}
+
+Space Locals::allocationOf(size_t variable) const {
+  const std::optional<Declaration> declaration = declarationOf(variable);
+  if (!declaration || declaration->isParameter || !isScalar(*declaration) ||
+      tokens.has(declaration->type, {"static", "thread_local"}))
+    return Space::Unknown;
+  Space space = Space::Unknown;
+  for (const size_t mention : mentionsOf(tokens[variable])) {
+    const bool declares = mention == declaration->name;
+    if (declares ? tokens.is(mention + 1, {";", ","}) : isOnlyRead(mention))
+      continue;
+    if (const Range value = valueAssignedAt(mention);
+        (declares && tokens[mention + 1] == "{" && value.size() == 0) ||
+        (value.size() == 1 && tokens.is(value.begin, {"nullptr", "NULL", "0"}) &&
+         (space == Space::Unknown || mention > variable)))
+      continue;
+    if (space != Space::Unknown || !body.dominates(mention, variable) ||
+        (space = allocationAt(mention)) == Space::Unknown)
+      return Space::Unknown;
+  }
+  return space;
+}
+
+Space Locals::spaceOf(Range operand) const {
+  operand = tokens.withoutCasts(operand);
+  const bool address = tokens[operand.begin] == "&";
+  const size_t name = operand.begin + address;
+  const Range rest{name + 1, operand.end};
+  const std::optional<Declaration> declaration =
+      operand.contains(name) ? declarationOf(name) : std::nullopt;
+  if (!declaration)
+    return Space::Unknown;
+  if (address && rest.size() == 0)
+    return isScalar(*declaration) ? Space::Stack : Space::Unknown;
+  const Range type = declaration->type;
+  // The type has no comma, and so no allocator.
+  if (const size_t space = type.begin + (tokens[type.begin] == "const");
+      !address && rest.size() == 4 && tokens[name + 1] == "." && tokens[name + 2] == "data")
+    return tokens[space] == "std" && tokens[space + 2] == "vector" && tokens[type.end - 1] == ">"
+               ? Space::Heap
+               : Space::Unknown;
+  const bool inside = address ? tokens[name + 1] == "[" && tokens.partnerOf(name + 1) == rest.end - 1
+                              : rest.size() == 0 || (tokens[name + 1] == "+" && !tokens.has(rest, {"?"}));
+  if (!inside)
+    return Space::Unknown;
+  return tokens[declaration->name + 1] == "[" && !declaration->isParameter ? Space::Stack
+                                                                           : allocationOf(name);
+}
+
+} // namespace cuvet::fix

@@ -1,0 +1,49 @@
+// What the text of one function shows about an operand on every path.
+//
+// A finding may hold on one path, for one caller or in one configuration, and an edit changes them
+// all. So only the function's own variables are known here.
+#pragma once
+
+#include "checks/facts.h"
+#include "tool/fix/body.h"
+#include "tool/fix/callees.h"
+#include "tool/fix/definitions.h"
+
+namespace cuvet::fix {
+
+/// Keeps references to its arguments.
+class Locals {
+public:
+  Locals(const Body &body, Definitions &definitions, Callees &callees)
+      : body(body), tokens(body.tokens), definitions(definitions), callees(callees) {}
+
+  /// Where `operand` points on every path. Unknown unless that is shown.
+  Space spaceOf(Range operand) const;
+  /// The same for a variable that holds just what its one allocation gave.
+  Space allocationOf(size_t variable) const;
+
+private:
+  struct Declaration {
+    size_t name = 0;
+    Range type; ///< With the stars, if it is the first of its statement.
+    bool isParameter = false;
+  };
+
+  std::vector<size_t> mentionsOf(llvm::StringRef name) const;
+  std::optional<Declaration> declarationAt(size_t name) const;
+  /// Of the variable that a token names, if it is in host memory and has no `&`.
+  std::optional<Declaration> declarationOf(size_t variable) const;
+  /// Whether it is written as a pointer or a number. The name of any other type may hide a reference.
+  bool isScalar(const Declaration &declaration) const;
+  bool isOnlyRead(size_t mention) const;
+  Range valueAssignedAt(size_t mention) const;
+  bool isLibraryCall(size_t name) const;
+  Space allocationAt(size_t mention) const;
+
+  const Body &body;
+  const Tokens &tokens;
+  Definitions &definitions;
+  Callees &callees;
+};
+
+} // namespace cuvet::fix

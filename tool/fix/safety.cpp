@@ -1,0 +1,117 @@
+#include "tool/fix/safety.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuvet::fix {
+
+Range Safety::ApiCall::argument(Role role) const {
+  const std::optional<size_t> index = api->find(role);
+  return index && *index < arguments.size() ? arguments[*index] : Range();
+}
+
+bool Safety::failureExits(size_t call) const {
+  const Range whole = tokens.wholeCall(call);
+  const size_t checker = whole.begin - 2;
+  if (tokens[checker + 1] != "(" || tokens.partnerOf(checker + 1) != whole.end)
+    return false;
+  return body.isPlainHostCode() && body.isStatement(tokens.wholeCall(checker)) &&
+         checkers.describe(body.code.path(), tokens[checker]).exits &&
+         !definitions.mayRedefine(body.code.path(), tokens[call]);
+}
+
+std::optional<Safety::ApiCall> Safety::fatalCallOf(Range argument) const {
+  const size_t name = tokens.calleeAround(argument.begin);
+  ApiCall call{findApi(tokens[name])};
+  if (!call.api || !failureExits(name))
+    return std::nullopt;
+  call.arguments = tokens.split(tokens.inside(name + 1), ",");
+  const auto blamed = llvm::find_if(
+      call.arguments, [&](Range other) { return tokens.withoutCasts(other) == argument; });
+  call.blamed = blamed - call.arguments.begin();
+  return blamed == call.arguments.end() ? std::nullopt : std::optional(call);
+}
+
+std::array<std::optional<OperandSlot>, 2> Safety::slotsOf(const ApiCall &call) const {
+  // In the order of `Direction`, whose next value is `Inferred`.
+  static constexpr llvm::StringLiteral kKinds[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
+                                                   "cudaMemcpyDeviceToHost",
+                                                   "cudaMemcpyDeviceToDevice"};
+  static_assert(std::size(kKinds) == static_cast<size_t>(Direction::Inferred));
+  Direction direction = call.api->direction;
+  if (const Range kind = call.argument(Role::Kind); kind.size() == 1)
+    direction = static_cast<Direction>(llvm::find(kKinds, tokens[kind.begin]) - kKinds);
+  return {destinationOf(*call.api, direction), sourceOf(*call.api, direction)};
+}
+
+Space Safety::spaceOf(const ApiCall &call, OperandSlot slot) const {
+  return slot.index < call.arguments.size() ? locals.spaceOf(call.arguments[slot.index])
+                                            : Space::Unknown;
+}
+
+bool Safety::isOnWrongSide(const ApiCall &call, OperandSlot slot) const {
+  const Space space = spaceOf(call, slot);
+  return (slot.side == Side::Host && space == Space::Device) ||
+         (slot.side == Side::Device && isPageable(space));
+}
+
+/// Whether it is a product that exceeds a pointer's size, or that counts numbers. Where the device
+/// can reach all memory, a copy of the pointer's own bytes works.
+bool Safety::cannotBeOnePointer(Range size) const {
+  size = tokens.withoutParentheses(size);
+  return !tokens.has(size, {"+", "-", "/", "%", "?", ">", "&", "^", ","}) &&
+         llvm::any_of(tokens.split(size, "*"), [&](Range factor) {
+           uint64_t number = 0;
+           if (factor.size() == 1)
+             return !tokens[factor.begin].getAsInteger(0, number) && number > kPointerBytes;
+           return factor.size() == 4 && tokens[factor.begin] == "sizeof" &&
+                  tokens.is(factor.begin + 2, {"float", "double", "int"});
+         });
+}
+
+bool Safety::ofAddress(Range operand) const {
+  const std::optional<ApiCall> call = fatalCallOf(operand);
+  if (!call)
+    return false;
+  if (call->api->effect == Effect::Release)
+    return locals.spaceOf(operand) == Space::Stack;
+  return (cannotBeOnePointer(call->argument(Role::Width)) ||
+          cannotBeOnePointer(call->argument(Role::Height))) &&
+         llvm::any_of(slotsOf(*call), [&](const std::optional<OperandSlot> &slot) {
+           return slot && slot->index == call->blamed && isOnWrongSide(*call, *slot);
+         });
+}
+
+bool Safety::ofSymbol(Range operand) const {
+  // With a cast, the overload that takes the symbol's address may be called.
+  const std::optional<ApiCall> call = fatalCallOf(operand);
+  return call && call->arguments[call->blamed] == operand;
+}
+
+bool Safety::ofKind(Range kind) const {
+  const std::optional<ApiCall> call = fatalCallOf(kind);
+  if (!call)
+    return false;
+  // CUDA lets some wrong kinds pass, so the new one must be right for both operands on every path.
+  bool wrong = false;
+  for (const std::optional<OperandSlot> &slot : slotsOf(*call)) {
+    if (!slot || (slot->side != Side::Symbol && slot->side != Side::Array &&
+                  spaceOf(*call, *slot) == Space::Unknown))
+      return false;
+    wrong |= isOnWrongSide(*call, *slot);
+  }
+  return wrong;
+}
+
+bool Safety::ofRelease(size_t wrong, Range operand, llvm::StringRef right) const {
+  const std::string &file = body.code.path();
+  if (operand.size() != 1 || locals.allocationOf(operand.begin) == Space::Unknown ||
+      definitions.mayRedefine(file, right))
+    return false;
+  if (tokens[wrong] == "free")
+    return !definitions.mayRedefine(file, "free");
+  // A checker that ends in an `if` has taken the `else` after it, and may go with the edit.
+  const size_t next = tokens.wholeCall(wrong).end + 2;
+  return findApi(tokens[wrong]) && failureExits(wrong) && tokens[next] != "else";
+}
+
+} // namespace cuvet::fix
