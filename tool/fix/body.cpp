@@ -1,5 +1,7 @@
 #include "tool/fix/body.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace cuvet::fix {
 
 Body::Body(const Code &code, size_t token) : code(code), tokens(code.tokens()) {
@@ -91,15 +93,24 @@ bool Body::hasLabel(Range part) const {
 }
 
 bool Body::forbidsExceptions() const {
+  if (tokens[head.begin] == "catch" && tokens.parentOf(head.begin) != Tokens::kNone)
+    return Body(code, head.begin).forbidsExceptions();
   const size_t specifier = tokens.find(head, {"noexcept", "throw"});
   if (specifier == head.end)
     return tokens.has(head, {"~"});
   return tokens[specifier + 1] != "(" || tokens[specifier + 2] != "false";
 }
 
-bool Body::isPlainHostCode() const {
+std::vector<Range> Body::heads() const {
+  std::vector<Range> all;
+  for (size_t open = head.end; open != Tokens::kNone; open = tokens.parentOf(open))
+    all.push_back({startOfStatement(open), open});
+  return all;
+}
+
+bool Body::isPlain() const {
   return range.size() != 0 && !code.hasDirective({head.begin, range.end}) &&
-         !tokens.has(head, {"__device__", "__global__"}) && tokens[tokens.parentOf(head.end)] != "(";
+         llvm::all_of(heads(), [&](Range outer) { return tokens[outer.end] == "{"; });
 }
 
 } // namespace cuvet::fix

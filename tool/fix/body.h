@@ -32,9 +32,10 @@ public:
 
   /// Whether it is a destructor, or is declared not to throw.
   bool forbidsExceptions() const;
-  /// Whether it runs as it is written: on the host, with no directive in it, and not as the argument
-  /// of a macro or function.
-  bool isPlainHostCode() const;
+  /// What stands before its opening brace, and before each bracket around that.
+  std::vector<Range> heads() const;
+  /// Whether it has no directive in it, and is not in the arguments of a macro or function.
+  bool isPlain() const;
 
 private:
   bool opensBlock(size_t brace) const;

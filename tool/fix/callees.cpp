@@ -5,6 +5,22 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace cuvet::fix {
+namespace {
+
+bool isNamed(const ir::Module &module, const ir::Function &function, llvm::StringRef name) {
+  llvm::StringRef full = module.strings[function.name];
+  return full.consume_back(name) && (full.empty() || full.ends_with("::"));
+}
+
+} // namespace
+
+bool Callees::callsLibrary(llvm::StringRef name) const {
+  return llvm::any_of(modules, [&](const ir::Module *module) {
+    return llvm::any_of(module->functions, [&](const ir::Function &function) {
+      return function.is(ir::Function::Library) && isNamed(*module, function, name);
+    });
+  });
+}
 
 bool Callees::takesPointersByValue(llvm::StringRef name) {
   const auto [entry, added] = byValue.try_emplace(name, false);
@@ -12,8 +28,7 @@ bool Callees::takesPointersByValue(llvm::StringRef name) {
     return entry->second;
   for (const ir::Module &module : llvm::make_pointee_range(modules))
     for (const ir::Function &function : module.functions) {
-      if (llvm::StringRef full = module.strings[function.name];
-          !full.consume_back(name) || !(full.empty() || full.ends_with("::")))
+      if (!isNamed(module, function, name))
         continue;
       entry->second = llvm::none_of(module.parametersOf(function), [&](const ir::Parameter &one) {
         return (one.flags & ir::Parameter::Reference) &&

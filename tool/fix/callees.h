@@ -13,6 +13,8 @@ class Callees {
 public:
   explicit Callees(std::span<const ir::Module *const> modules) : modules(modules) {}
 
+  /// Whether the program calls a library's function of this unqualified name.
+  bool callsLibrary(llvm::StringRef name) const;
   /// Whether there are functions of this unqualified name, and none takes a pointer by reference.
   bool takesPointersByValue(llvm::StringRef name);
   /// Whether the delete-expression that starts at `place` runs a destructor.

@@ -1,13 +1,12 @@
 #include "tool/fix/checkers.h"
 
+#include "tool/fix/reporting.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace cuvet::fix {
 namespace {
-
-/// How many macros and functions a status is followed through.
-constexpr int kDeepest = 4;
 
 /// Splits the inside of a block.
 std::vector<Range> statementsOf(const Tokens &tokens, Range block) {
@@ -72,7 +71,9 @@ public:
   Checker run() && {
     addEffects();
     checker.transparent = isIdentifier(status) && readBlock(definition.body, !definition.isMacro);
-    checker.exits &= checker.transparent && !checker.throws && !checker.jumps && !definition.conditional;
+    checker.exits &= checker.transparent && !checker.throws && !checker.jumps &&
+                     !definition.conditional && !converts &&
+                     (definition.isMacro || holdsStatus({parameters[0].begin, parameters[0].end - 1}));
     return std::move(checker);
   }
 
@@ -112,6 +113,17 @@ private:
     return value.size() == 1 && tokens[value.begin] == status;
   }
 
+  /// Whether a variable of this type is zero just where the status is. A class may not be.
+  bool holdsStatus(Range type) const {
+    return llvm::all_of(llvm::seq(type.begin, type.end), [&](size_t at) {
+      const auto isTemplateParameter = [&](size_t name) {
+        return tokens[name] == tokens[at] && tokens.is(name - 1, {"class", "typename"});
+      };
+      return tokens.is(at, {"const", "&", "::", "auto", "int", "cudaError", "cudaError_t", "CUresult"}) ||
+             llvm::any_of(llvm::seq(definition.head.begin, definition.head.end), isTemplateParameter);
+    });
+  }
+
   /// `TYPE name = status`, after which the status goes by that name.
   bool readDeclaration(Range statement) {
     const size_t equals = tokens.find(statement, {"="});
@@ -122,6 +134,7 @@ private:
       if (tokens.is(at, {"static", "thread_local"}) ||
           !(isIdentifier(tokens[at]) || (tokens[at] == "::" && at + 2 < equals)))
         return false;
+    converts |= !holdsStatus({statement.begin, equals - 1});
     status = tokens[equals - 1];
     return true;
   }
@@ -173,13 +186,17 @@ private:
           (tokens[at] == status && tokens[at - 1] != "#"))
         return false;
     const Checker &inner = checkers.describe(file, tokens[name], given.size(), depth + 1);
-    checker.exits = inner.exits;
+    // A macro among the arguments may stand for several.
+    checker.exits = inner.exits && llvm::all_of(llvm::seq(given[0].end, call.end), [&](size_t at) {
+                      return checkers.definitions.findMacros(file, tokens[at]).empty();
+                    });
     return inner.transparent;
   }
 
   /// Whether it is a parameter that is left to its default of true.
   bool isAlwaysTrue(Range condition) const {
     return condition.size() == 1 &&
+           !tokens.has({definition.body.begin, condition.begin}, {tokens[condition.begin]}) &&
            llvm::any_of(llvm::drop_begin(parameters, std::min(arguments, parameters.size())),
                         [&](Range parameter) {
                           return tokens[parameter.end - 3] == tokens[condition.begin] &&
@@ -188,18 +205,36 @@ private:
                         });
   }
 
+  bool reports(Range part) const {
+    // As in a macro, a jump there would skip what follows.
+    return onlyReports(checkers.definitions, file,
+                       {.tokens = &tokens, .body = part, .isMacro = true});
+  }
+
+  bool isFailingCode(Range code) const {
+    code = tokens.withoutParentheses(code);
+    code.begin += tokens[code.begin] == "-";
+    uint8_t number = 0;
+    return isStatus(code) ||
+           (code.size() == 1 && (tokens[code.begin] == "EXIT_FAILURE" ||
+                                 (!tokens[code.begin].getAsInteger(0, number) && number != 0)));
+  }
+
   bool exits(Range statement) const {
-    if (tokens.has(statement, {"return", "break", "continue", "goto"}))
-      return false;
     if (const std::optional<Range> block = blockOf(tokens, statement)) {
       const std::vector<Range> statements = statementsOf(tokens, *block);
-      return !statements.empty() && exits(statements.back());
+      return !statements.empty() && reports({block->begin, statements.back().begin}) &&
+             exits(statements.back());
     }
     if (const Range clause = tokens.inside(statement.begin + 1); tokens[statement.begin] == "if")
       return isAlwaysTrue(clause) && exits({clause.end + 1, statement.end});
     const size_t name = skipQualifiers(tokens, statement.begin);
-    return tokens.is(name, {"exit", "_exit", "_Exit", "quick_exit", "abort", "terminate",
-                            "__builtin_abort", "__builtin_trap"}) &&
+    const bool fails = tokens.is(name, {"exit", "_exit", "_Exit", "quick_exit"})
+                           ? isFailingCode(tokens.inside(name + 1))
+                           : tokens.is(name, {"abort", "terminate"});
+    // A -D flag may have renamed it.
+    return fails && tokens.wholeCall(name) == statement &&
+           checkers.callees.callsLibrary(tokens[name]) &&
            !checkers.definitions.mayRedefine(file, tokens[name]);
   }
 
@@ -211,6 +246,7 @@ private:
   const size_t arguments;
   const int depth;
   llvm::StringRef status;
+  bool converts = false;
   Checker checker;
 };
 
@@ -229,9 +265,13 @@ const Checker &Checkers::describe(const std::string &file, llvm::StringRef name,
   const auto namesItself = [&](const Definition &macro) {
     return macro.tokens->has(macro.body, {name});
   };
-  if (found.empty() || (depth != 0 && llvm::all_of(found, namesItself)))
-    found = definitions.findFunctions(file, name);
-  all.transparent = all.exits = !found.empty();
+  const std::vector<Definition> functions = definitions.findFunctions(file, name);
+  if (llvm::none_of(found, namesItself))
+    llvm::append_range(found, functions);
+  else if (depth != 0 && llvm::all_of(found, namesItself))
+    found = functions;
+  all.transparent = !found.empty();
+  all.exits = all.transparent && !definitions.hasOtherMeaning(file, name, functions);
   for (const Definition &definition : found) {
     const Checker one = Reader(*this, file, definition, arguments, depth).run();
     all.transparent &= one.transparent;
@@ -241,6 +281,17 @@ const Checker &Checkers::describe(const std::string &file, llvm::StringRef name,
     all.variables.insert_range(one.variables.keys());
   }
   return all;
+}
+
+bool Checkers::failureExits(const Body &body, size_t call) {
+  const Tokens &tokens = body.tokens;
+  const Range whole = tokens.wholeCall(call);
+  const size_t checker = whole.begin - 2;
+  if (tokens[checker + 1] != "(" || tokens.partnerOf(checker + 1) != whole.end)
+    return false;
+  return body.isStatement(tokens.wholeCall(checker)) &&
+         describe(body.code.path(), tokens[checker]).exits &&
+         !definitions.mayRedefine(body.code.path(), tokens[call]) && !definitions.maySurviveExit();
 }
 
 bool Checkers::fits(llvm::StringRef name, const Body &body, Range call) {

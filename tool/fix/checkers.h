@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tool/fix/body.h"
+#include "tool/fix/callees.h"
 #include "tool/fix/definitions.h"
 
 namespace cuvet::fix {
@@ -19,13 +20,17 @@ struct Checker {
   llvm::StringSet<> variables;
 };
 
-/// Keeps a reference to its definitions.
+/// Keeps references to its arguments.
 class Checkers {
 public:
-  explicit Checkers(Definitions &definitions) : definitions(definitions) {}
+  Checkers(Definitions &definitions, const Callees &callees)
+      : definitions(definitions), callees(callees) {}
 
   /// What `name(status)` does in `file`.
   const Checker &describe(const std::string &file, llvm::StringRef name);
+
+  /// Whether the library's function at the token `call` is called in a checker that exits.
+  bool failureExits(const Body &body, size_t call);
 
   /// Whether `name` can stand around a call: it captures none of the call's names, and the function
   /// allows its way of leaving.
@@ -38,6 +43,7 @@ private:
                           int depth);
 
   Definitions &definitions;
+  const Callees &callees;
   std::map<std::tuple<std::string, std::string, size_t, int>, Checker> known;
 };
 

@@ -2,6 +2,8 @@
 
 #include "checks/lexing.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <algorithm>
 
 namespace cuvet::fix {
@@ -27,6 +29,23 @@ Code::Code(std::string path, const Source &source)
     lines.back() += line.rtrim('\\').str() + ' ';
     continued = written.ends_with("\\");
     code.replace(start, written.size(), written.size(), ' ');
+  }
+  findOptionalIncludes();
+}
+
+void Code::findOptionalIncludes() {
+  int depth = 0;
+  bool guarded = false;
+  for (const auto [index, line] : llvm::enumerate(lines)) {
+    const Tokens words(line);
+    if (index == 0 && lines.size() > 1 && words[1] == "ifndef") {
+      const Tokens next(lines[1]);
+      guarded = next[1] == "define" && next[2] == words[2];
+    }
+    depth += words[1].starts_with("if") - (words[1] == "endif");
+    guarded &= depth > 1 || (depth == 1 && !words[1].starts_with("el"));
+    if (words[1].starts_with("include") && depth > (guarded ? 1 : 0))
+      (includes += source.line(source.positionOf(directiveOffsets[index]).line)) += '\n';
   }
 }
 

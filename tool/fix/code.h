@@ -31,6 +31,8 @@ public:
   llvm::StringRef text(Span span) const { return text().slice(span.begin, span.end); }
   /// The preprocessor's directives, each joined into one line and without comments.
   const std::vector<std::string> &directives() const { return lines; }
+  /// The #include lines, as written, that are under an #if other than the file's guard.
+  const std::string &optionalIncludes() const { return includes; }
 
   const Tokens &tokens() const;
   Range rangeOf(Span span) const;
@@ -53,11 +55,14 @@ public:
   bool isStatement(Span span) const;
 
 private:
+  void findOptionalIncludes();
+
   std::string file;
   const Source &source;
   std::string code;
   std::vector<std::string> lines;
   std::vector<size_t> directiveOffsets;
+  std::string includes;
   mutable std::optional<Tokens> lexed;
   mutable llvm::StringMap<std::vector<size_t>> uses;
 };

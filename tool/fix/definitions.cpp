@@ -1,6 +1,10 @@
 #include "tool/fix/definitions.h"
 
+#include "tool/fix/body.h"
+#include "tool/project/scan.h"
+
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace cuvet::fix {
 namespace {
@@ -9,6 +13,32 @@ namespace {
 bool isPlainCall(const Tokens &tokens, size_t name) {
   const size_t before = tokens.wholeCall(name).begin - 1;
   return tokens[name + 1] == "(" && !tokens.is(before, {".", "->", "::"}) && !tokens.endsType(before);
+}
+
+/// The function, with parameters, that is defined at the token `name`.
+std::optional<Definition> functionAt(const Code &code, size_t name) {
+  const Tokens &tokens = code.tokens();
+  const Range parameters = tokens.inside(name + 1);
+  size_t brace = parameters.end + 1;
+  if (tokens.is(brace, {"noexcept", "throw"}))
+    brace = tokens[brace + 1] == "(" ? tokens.inside(brace + 1).end + 1 : brace + 1;
+  if (tokens[name + 1] != "(" || parameters.size() == 0 || tokens[brace] != "{")
+    return std::nullopt;
+  return Definition{.tokens = &tokens,
+                    .head = {Body(code, brace + 1).startOfStatement(name), name},
+                    .parameters = parameters,
+                    .body = tokens.inside(brace),
+                    .conditional = code.hasDirective({brace, tokens.inside(brace).end})};
+}
+
+/// Whether an #if or #undef names it.
+bool isTested(const Code &code, llvm::StringRef name) {
+  return llvm::any_of(code.directives(), [&](llvm::StringRef directive) {
+    if (!directive.contains(name))
+      return false;
+    const Tokens tokens(directive);
+    return (tokens[1].contains("if") || tokens[1] == "undef") && tokens.has(tokens.all(), {name});
+  });
 }
 
 } // namespace
@@ -60,16 +90,9 @@ std::vector<Definition> Definitions::findFunctions(const std::string &file,
   if (llvm::is_contained({"if", "for", "while", "switch", "catch", "constexpr"}, name))
     return found;
   for (const Code *code : seenFrom(file))
-    for (const size_t at : code->usesOf(name)) {
-      const Tokens &tokens = code->tokens();
-      const Range parameters = tokens.inside(at + 1);
-      const size_t brace = parameters.end + (tokens[parameters.end + 1] == "noexcept" ? 2 : 1);
-      if (tokens[at + 1] == "(" && parameters.size() != 0 && tokens[brace] == "{")
-        found.push_back({.tokens = &tokens,
-                         .parameters = parameters,
-                         .body = tokens.inside(brace),
-                         .conditional = code->hasDirective({brace, tokens.inside(brace).end})});
-    }
+    for (const size_t at : code->usesOf(name))
+      if (const std::optional<Definition> function = functionAt(*code, at))
+        found.push_back(*function);
   return found;
 }
 
@@ -94,16 +117,82 @@ std::optional<llvm::StringSet<>> Definitions::expandedNames(const Code &code, Ra
   return names;
 }
 
+/// Whether an #if kept one of the user's headers out of the parse. It might define anything.
+bool Definitions::missesHeader(const std::string &file) {
+  const auto [entry, added] = headerMissed.try_emplace(file);
+  if (!added)
+    return entry->second;
+  const auto isMissed = [&](const project::Include &include) {
+    const auto isIt = [&](llvm::StringRef path) {
+      return llvm::sys::path::filename(path) == llvm::sys::path::filename(include.name);
+    };
+    return llvm::none_of(seenFrom(file), [&](const Code *code) { return isIt(code->path()); }) &&
+           (!include.angled || llvm::any_of(outline.files, isIt));
+  };
+  return entry->second = llvm::any_of(seenFrom(file), [&](const Code *code) {
+           const project::Scan scan = project::scanText(code->optionalIncludes());
+           return scan.hasUnknownInclude || llvm::any_of(scan.includes, isMissed);
+         });
+}
+
+/// Whether any file of the program has a function that the linker may take for the library's.
+bool Definitions::replacesAtLink(llvm::StringRef name) {
+  return llvm::any_of(outline.files, [&](const std::string &file) {
+    const Code *code = codes.find(file);
+    return code && (!code->usesOf("__wrap_" + name.str()).empty() ||
+                    llvm::any_of(code->usesOf(name), [&](size_t use) {
+                      const Tokens &tokens = code->tokens();
+                      const size_t scope = tokens.parentOf(use);
+                      const bool global = scope == Tokens::kNone || tokens[scope - 1] == "\"";
+                      return global && tokens[use - 1] != "::" && functionAt(*code, use);
+                    }));
+  });
+}
+
+bool Definitions::hasOtherMeaning(const std::string &file, llvm::StringRef name,
+                                  llvm::ArrayRef<Definition> functions) {
+  return missesHeader(file) || llvm::any_of(seenFrom(file), [&](const Code *code) {
+           const Tokens &tokens = code->tokens();
+           const auto isOther = [&](size_t use) {
+             return !isPlainCall(tokens, use) && llvm::none_of(functions, [&](const Definition &one) {
+               return !one.isMacro && one.tokens == &tokens && one.head.end == use &&
+                      !tokens.has(one.head, {"virtual", "weak"});
+             });
+           };
+           return isTested(*code, name) || llvm::any_of(code->usesOf(name), isOther);
+         });
+}
+
 bool Definitions::mayRedefine(const std::string &file, llvm::StringRef name) {
   const auto [entry, added] = redefined.try_emplace({file, name.str()});
   if (added)
-    entry->second = !findMacros(file, name).empty() ||
-                    llvm::any_of(seenFrom(file), [&](const Code *code) {
-                      return llvm::any_of(code->usesOf(name), [&](size_t use) {
-                        return !isPlainCall(code->tokens(), use);
-                      });
-                    });
+    entry->second =
+        !findMacros(file, name).empty() || hasOtherMeaning(file, name, {}) || replacesAtLink(name);
   return entry->second;
+}
+
+bool Definitions::namesOnlyFunctions(const std::string &file, llvm::StringRef name) {
+  return findMacros(file, name).empty() && llvm::all_of(seenFrom(file), [&](const Code *code) {
+           return llvm::all_of(code->usesOf(name),
+                               [&](size_t use) { return code->tokens()[use + 1] == "("; });
+         });
+}
+
+bool Definitions::maySurviveExit() {
+  static constexpr llvm::StringLiteral kSurvivors[] = {
+      "fork", "vfork", "SIGABRT", "set_terminate", "on_exit", "ASSERT_EXIT", "EXPECT_EXIT",
+      "ASSERT_DEATH", "EXPECT_DEATH", "ASSERT_DEATH_IF_SUPPORTED", "EXPECT_DEATH_IF_SUPPORTED"};
+  const auto mentions = [&](const std::string &file) {
+    const Code *code = codes.find(file);
+    return code && llvm::any_of(kSurvivors, [&](llvm::StringRef word) {
+             return !code->usesOf(word).empty() ||
+                    llvm::any_of(code->directives(),
+                                 [&](llvm::StringRef line) { return line.contains(word); });
+           });
+  };
+  if (!survives)
+    survives = llvm::any_of(outline.files, mentions);
+  return *survives;
 }
 
 } // namespace cuvet::fix

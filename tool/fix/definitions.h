@@ -13,8 +13,12 @@
 
 namespace cuvet::fix {
 
+/// How many macros and functions a call is followed through.
+constexpr int kDeepest = 4;
+
 struct Definition {
   const Tokens *tokens = nullptr;
+  Range head; ///< Of a function: from the start of its declaration up to its name.
   Range parameters;
   Range body;
   bool isMacro = false;
@@ -33,22 +37,33 @@ public:
   /// The identifiers that the macros in `range` bring in, directly or through others. None if one
   /// of them pastes tokens, and so could make any name.
   std::optional<llvm::StringSet<>> expandedNames(const Code &code, Range range);
-  /// Whether the name of a library's function may mean something else in `file`: it is a macro, or
-  /// the user's code does more with it than call it.
+  /// Whether a call of `name` in `file` may reach something other than `functions`, or than the
+  /// macros of that name: the user's code declares another, or an #if may choose another.
+  bool hasOtherMeaning(const std::string &file, llvm::StringRef name,
+                       llvm::ArrayRef<Definition> functions);
+  /// Whether the name of a library's function may mean something else in `file`.
   bool mayRedefine(const std::string &file, llvm::StringRef name);
+  /// Whether no macro, variable or type that `file` sees has this name.
+  bool namesOnlyFunctions(const std::string &file, llvm::StringRef name);
+  /// Whether the program may go on after an `exit` or `abort`, as a death test does.
+  bool maySurviveExit();
 
 private:
   using Macros = llvm::StringMap<std::vector<Definition>>;
 
   const std::vector<const Code *> &seenFrom(const std::string &file);
   const Macros &macrosOf(const Code &code);
+  bool missesHeader(const std::string &file);
+  bool replacesAtLink(llvm::StringRef name);
 
   Codes &codes;
   const Outline &outline;
   std::map<std::string, std::vector<const Code *>> seen;
   std::map<const Code *, Macros> macros;
   std::deque<Tokens> directives;
+  std::map<std::string, bool> headerMissed;
   std::map<std::pair<std::string, std::string>, bool> redefined;
+  std::optional<bool> survives;
 };
 
 } // namespace cuvet::fix

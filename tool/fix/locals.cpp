@@ -2,6 +2,9 @@
 
 #include "checks/api.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
 namespace cuvet::fix {
 namespace {
 
@@ -14,18 +17,39 @@ bool isArithmetic(const Tokens &tokens, Range range) {
   return range.size() != 0;
 }
 
+/// Whether `range` has a `<<<`, and ends in `>>>`.
+bool endsLaunchSettings(const Tokens &tokens, Range range) {
+  const auto thrice = [&](size_t at, llvm::StringRef angle) {
+    return tokens[at] == angle && tokens[at + 1] == angle && tokens[at + 2] == angle;
+  };
+  return thrice(range.end - 3, ">") &&
+         llvm::any_of(llvm::seq(range.begin, range.end), [&](size_t at) { return thrice(at, "<"); });
+}
+
 /// Whether `range` could be a type that is no reference, with its specifiers.
 bool isType(const Tokens &tokens, Range range) {
-  for (size_t at = range.begin; at < range.end; ++at)
-    if (!isIdentifier(tokens[at]) && !tokens.is(at, {"::", "<", ">", "*"}))
+  int angles = 0;
+  for (size_t at = range.begin; at < range.end; ++at) {
+    angles += (tokens[at] == "<") - (tokens[at] == ">");
+    if (angles < 0 || (!isIdentifier(tokens[at]) && !tokens.is(at, {"::", "<", ">", "*"})))
       return false;
-  return range.size() != 0 && isIdentifier(tokens[range.begin]) && tokens[range.end - 1] != "::" &&
-         !tokens.has(range, {"return", "delete", "else", "do", "goto", "throw", "case", "new",
-                             "sizeof", "extern", "__shared__", "__device__", "__constant__",
-                             "__managed__"});
+  }
+  return angles == 0 && range.size() != 0 && isIdentifier(tokens[range.begin]) &&
+         tokens[range.end - 1] != "::" &&
+         !tokens.has(range, {"return", "co_return", "co_yield", "co_await", "delete", "else", "do",
+                             "goto", "throw", "case", "new", "sizeof", "typedef", "extern",
+                             "__shared__", "__device__", "__constant__", "__managed__"});
 }
 
 } // namespace
+
+bool Locals::isPlainHostCode() const {
+  return body.isPlain() && llvm::none_of(body.heads(), [&](Range head) {
+           const auto hidden = definitions.expandedNames(body.code, head);
+           return !hidden || tokens.has(head, {"__device__", "__global__"}) ||
+                  hidden->contains("__device__") || hidden->contains("__global__");
+         });
+}
 
 std::vector<size_t> Locals::mentionsOf(llvm::StringRef name) const {
   std::vector<size_t> mentions;
@@ -50,9 +74,27 @@ std::optional<Locals::Declaration> Locals::declarationAt(size_t name) const {
   return isType(tokens, type) ? std::optional(Declaration{name, type, isParameter}) : std::nullopt;
 }
 
+bool Locals::mayDeclare(size_t mention) const {
+  size_t before = mention - 1;
+  while (tokens.is(before, {"*", "&", "&&"}))
+    --before;
+  if (const size_t open = tokens.parentOf(mention);
+      tokens[open] == "[" && tokens.is(open - 1, {"auto", "const", "&", "&&"}))
+    return true;
+  if (tokens[before] == "(" && tokens[mention + 1] == ")")
+    return tokens.is(mention + 2, {"[", "=", ":"});
+  if (tokens.is(before, {",", ")", "]"}))
+    return tokens.is(mention + 1, {"=", ":", "{", "("}) ||
+           (tokens[before] == "," && tokens.is(mention + 1, {";", "["}) &&
+            tokens[tokens.parentOf(mention)] == "{");
+  // `scale * host[i]` is a product, and a statement that starts so is found as a declaration.
+  return declarationAt(mention) || (tokens.endsType(before) && tokens[mention + 1] != "[" &&
+                                    !tokens.is(before, {"sizeof", "delete"}));
+}
+
 std::optional<Locals::Declaration> Locals::declarationOf(size_t variable) const {
   const std::vector<size_t> mentions = mentionsOf(tokens[variable]);
-  if (!isIdentifier(tokens[variable]) || mentions.empty() || !body.isPlainHostCode() ||
+  if (!isIdentifier(tokens[variable]) || mentions.empty() || !isPlainHostCode() ||
       !definitions.findMacros(body.code.path(), tokens[variable]).empty())
     return std::nullopt;
   // A macro may declare or change it out of sight.
@@ -62,10 +104,11 @@ std::optional<Locals::Declaration> Locals::declarationOf(size_t variable) const 
   const std::optional<Declaration> first = declarationAt(mentions.front());
   if (!first || !(first->isParameter || body.dominates(first->name, variable)))
     return std::nullopt;
-  // Another variable of that name may hide it, and a reference is not taken for a declaration.
-  for (const size_t other : llvm::ArrayRef(mentions).drop_front())
-    if (declarationAt(other) || (tokens.is(other - 1, {"&", "&&"}) && tokens[other + 1] == "="))
-      return std::nullopt;
+  // Its specifiers may be in a macro, and another variable of that name may hide it.
+  if (const auto specifiers = definitions.expandedNames(body.code, first->type);
+      !specifiers || !specifiers->empty() ||
+      llvm::any_of(llvm::drop_begin(mentions), [&](size_t other) { return mayDeclare(other); }))
+    return std::nullopt;
   return first;
 }
 
@@ -99,7 +142,7 @@ bool Locals::isOnlyRead(size_t mention) const {
   const size_t open = tokens.parentOf(mention);
   if (tokens[open] != "(" || !tokens.is(before, {"(", ","}))
     return false;
-  const bool launch = tokens[open - 1] == ">" && tokens[open - 2] == ">" && tokens[open - 3] == ">";
+  const bool launch = endsLaunchSettings(tokens, {body.startOfStatement(open), open});
   size_t angle = open - 1;
   while (tokens.is(angle, {">", "*", "::"}) || (angle != open - 1 && isIdentifier(tokens[angle])))
     --angle;
@@ -108,7 +151,7 @@ bool Locals::isOnlyRead(size_t mention) const {
   return launch || pointerCast || tokens.is(open - 1, {"if", "while", "sizeof"}) ||
          (findApi(tokens[open - 1])
               ? isLibraryCall(open - 1)
-              : definitions.findMacros(body.code.path(), tokens[open - 1]).empty() &&
+              : definitions.namesOnlyFunctions(body.code.path(), tokens[open - 1]) &&
                     callees.takesPointersByValue(tokens[open - 1]));
 }
 
@@ -129,7 +172,10 @@ Space Locals::allocationAt(size_t mention) const {
   if (tokens[mention - 1] == "&") {
     const size_t name = tokens.calleeAround(mention);
     const Api *api = findApi(tokens[name]);
-    if (!api || api->effect != Effect::Allocate || !isLibraryCall(name))
+    // A pool may be of host memory, and where the allocation can fail any release of null works.
+    if (!api || api->effect != Effect::Allocate || api->has(Role::Stream) ||
+        (api->family != Family::Device && api->family != Family::Pinned) ||
+        !checkers.failureExits(body, name))
       return Space::Unknown;
     const Range out = tokens.withoutCasts(tokens.split(tokens.inside(name + 1), ",").front());
     return out.size() == 2 && out.end == mention + 1 ? api->space : Space::Unknown;

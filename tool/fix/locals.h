@@ -5,18 +5,19 @@
 #pragma once
 
 #include "checks/facts.h"
-#include "tool/fix/body.h"
-#include "tool/fix/callees.h"
-#include "tool/fix/definitions.h"
+#include "tool/fix/checkers.h"
 
 namespace cuvet::fix {
 
 /// Keeps references to its arguments.
 class Locals {
 public:
-  Locals(const Body &body, Definitions &definitions, Callees &callees)
-      : body(body), tokens(body.tokens), definitions(definitions), callees(callees) {}
+  Locals(const Body &body, Definitions &definitions, Checkers &checkers, Callees &callees)
+      : body(body), tokens(body.tokens), definitions(definitions), checkers(checkers),
+        callees(callees) {}
 
+  /// Whether the function runs as it is written, and only on the host.
+  bool isPlainHostCode() const;
   /// Where `operand` points on every path. Unknown unless that is shown.
   Space spaceOf(Range operand) const;
   /// The same for a variable that holds just what its one allocation gave.
@@ -31,6 +32,8 @@ private:
 
   std::vector<size_t> mentionsOf(llvm::StringRef name) const;
   std::optional<Declaration> declarationAt(size_t name) const;
+  /// In any form, such as a loop's variable or a structured binding.
+  bool mayDeclare(size_t mention) const;
   /// Of the variable that a token names, if it is in host memory and has no `&`.
   std::optional<Declaration> declarationOf(size_t variable) const;
   /// Whether it is written as a pointer or a number. The name of any other type may hide a reference.
@@ -43,6 +46,7 @@ private:
   const Body &body;
   const Tokens &tokens;
   Definitions &definitions;
+  Checkers &checkers;
   Callees &callees;
 };
 

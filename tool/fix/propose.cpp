@@ -192,8 +192,8 @@ void propose(std::vector<Finding> &findings, const Outline &outline,
   Codes codes(sources);
   CheckMacros macros(codes, outline);
   Definitions definitions(codes, outline);
-  Checkers checkers(definitions);
   Callees callees(modules);
+  Checkers checkers(definitions, callees);
   const auto fixOf = [&](Finding &finding, const Code &code) {
     const Span span = code.spanOf(finding.location);
     const auto context = [&] { return Context(code, span, definitions, checkers, callees); };

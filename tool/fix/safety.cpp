@@ -1,5 +1,7 @@
 #include "tool/fix/safety.h"
 
+#include "tool/project/files.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace cuvet::fix {
@@ -10,13 +12,7 @@ Range Safety::ApiCall::argument(Role role) const {
 }
 
 bool Safety::failureExits(size_t call) const {
-  const Range whole = tokens.wholeCall(call);
-  const size_t checker = whole.begin - 2;
-  if (tokens[checker + 1] != "(" || tokens.partnerOf(checker + 1) != whole.end)
-    return false;
-  return body.isPlainHostCode() && body.isStatement(tokens.wholeCall(checker)) &&
-         checkers.describe(body.code.path(), tokens[checker]).exits &&
-         !definitions.mayRedefine(body.code.path(), tokens[call]);
+  return checkers.failureExits(body, call) && locals.isPlainHostCode();
 }
 
 std::optional<Safety::ApiCall> Safety::fatalCallOf(Range argument) const {
@@ -49,23 +45,30 @@ Space Safety::spaceOf(const ApiCall &call, OperandSlot slot) const {
 }
 
 bool Safety::isOnWrongSide(const ApiCall &call, OperandSlot slot) const {
-  const Space space = spaceOf(call, slot);
-  return (slot.side == Side::Host && space == Space::Device) ||
-         (slot.side == Side::Device && isPageable(space));
+  return slot.side == Side::Device && isPageable(spaceOf(call, slot));
 }
 
 /// Whether it is a product that exceeds a pointer's size, or that counts numbers. Where the device
 /// can reach all memory, a copy of the pointer's own bytes works.
 bool Safety::cannotBeOnePointer(Range size) const {
   size = tokens.withoutParentheses(size);
-  return !tokens.has(size, {"+", "-", "/", "%", "?", ">", "&", "^", ","}) &&
-         llvm::any_of(tokens.split(size, "*"), [&](Range factor) {
-           uint64_t number = 0;
-           if (factor.size() == 1)
-             return !tokens[factor.begin].getAsInteger(0, number) && number > kPointerBytes;
-           return factor.size() == 4 && tokens[factor.begin] == "sizeof" &&
-                  tokens.is(factor.begin + 2, {"float", "double", "int"});
-         });
+  if (tokens.has(size, {"+", "-", "/", "%", "?", "<", ">", "&", "|", "^", ","}))
+    return false;
+  uint64_t known = 1;
+  bool ofNumbers = false;
+  bool counted = false;
+  for (const Range factor : tokens.split(size, "*")) {
+    if (uint64_t number = 0; factor.size() == 1 && !tokens[factor.begin].getAsInteger(0, number)) {
+      known *= number;
+    } else if (factor.size() == 4 && tokens[factor.begin] == "sizeof" &&
+               tokens.is(factor.begin + 2, {"float", "double", "int"})) {
+      known *= tokens[factor.begin + 2] == "double" ? sizeof(double) : sizeof(int);
+      ofNumbers = true;
+    } else {
+      counted = true;
+    }
+  }
+  return known > kPointerBytes || (ofNumbers && counted);
 }
 
 bool Safety::ofAddress(Range operand) const {
@@ -82,7 +85,10 @@ bool Safety::ofAddress(Range operand) const {
 }
 
 bool Safety::ofSymbol(Range operand) const {
-  // With a cast, the overload that takes the symbol's address may be called.
+  // The overload that takes the symbol's address is called after a cast, in C, and where only
+  // cuda_runtime_api.h is included.
+  if (tokens[operand.begin] == "&" && project::kindOf(body.code.path()) != project::FileKind::Cuda)
+    return false;
   const std::optional<ApiCall> call = fatalCallOf(operand);
   return call && call->arguments[call->blamed] == operand;
 }

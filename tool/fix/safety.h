@@ -16,7 +16,7 @@ class Safety {
 public:
   Safety(const Body &body, Definitions &definitions, Checkers &checkers, Callees &callees)
       : body(body), tokens(body.tokens), definitions(definitions), checkers(checkers),
-        locals(body, definitions, callees) {}
+        locals(body, definitions, checkers, callees) {}
 
   /// Of passing a pointer in place of its address.
   bool ofAddress(Range operand) const;
@@ -43,6 +43,7 @@ private:
   /// The destination and the source, by the kind as it is written.
   std::array<std::optional<OperandSlot>, 2> slotsOf(const ApiCall &call) const;
   Space spaceOf(const ApiCall &call, OperandSlot slot) const;
+  /// Whether pageable memory is taken for the device's. The reverse mistake often works.
   bool isOnWrongSide(const ApiCall &call, OperandSlot slot) const;
   bool cannotBeOnePointer(Range size) const;
 

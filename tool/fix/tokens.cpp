@@ -120,10 +120,10 @@ Range Tokens::withoutCasts(Range range) const {
     const size_t close = partnerOf(open);
     if (open == range.end || !range.contains(close))
       return range;
-    if (open == range.begin && (is(close + 1, {"&", "("}) || isIdentifier((*this)[close + 1])))
+    if (open == range.begin && is(close - 1, {"*", "CUdeviceptr"}))
       range.begin = close + 1;
     else if (is(range.begin, {"static_cast", "reinterpret_cast", "const_cast"}) &&
-             close == range.end - 1)
+             is(open - 2, {"*", "CUdeviceptr"}) && close == range.end - 1)
       range.begin = open;
     else
       return range;

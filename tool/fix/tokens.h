@@ -60,7 +60,7 @@ public:
   /// Splits at each `separator` that is in no bracket. An empty range has no parts.
   std::vector<Range> split(Range range, llvm::StringRef separator) const;
   Range withoutParentheses(Range range) const;
-  /// Also without the casts in front.
+  /// Also without the casts to an address in front. Any other may call the user's code.
   Range withoutCasts(Range range) const;
 
 private:
