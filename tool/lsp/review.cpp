@@ -97,26 +97,32 @@ private:
 
     const std::vector<std::string> units = linkedTo(seeds, budget);
     std::vector<frontend::Result> results;
-    bool halfTyped = false;
+    std::set<std::string> halfTyped;
     for (const std::string &unit : units) {
       results.push_back(*workspace.index.find(unit, snapshot));
       if (results.back().coverage == frontend::Coverage::Whole)
         continue;
       for (const auto &[file, document] : workspace.documents)
-        halfTyped |= document.typedIn && workspace.index.reads(unit, file);
+        if (document.typedIn && workspace.index.reads(unit, file))
+          halfTyped.insert(unit);
       for (const std::string &file : open)
         if (workspace.documents[file].unit == unit)
           tell(file, lint::describeGap(results.back()));
     }
-    add(lint::analyze(*job, std::move(results)).report.findings, halfTyped);
+    add(lint::analyze(*job, std::move(results)).report.findings,
+        linkedTo(halfTyped, kEverything));
     return units;
   }
 
-  void add(const std::vector<Finding> &findings, bool halfTyped) {
+  /// A new finding in the `doubtful` units may only come of text that is half typed.
+  void add(const std::vector<Finding> &findings, const std::vector<std::string> &doubtful) {
     for (const auto [finding, identity] : llvm::zip(findings, identify(findings, "/", sources))) {
       const std::string key = cat(llvm::xxh3_64bits(
           cat(identity.check, "\n", identity.file, "\n", identity.function, "\n", identity.code)));
-      if (halfTyped && !workspace.seen.contains(key))
+      const auto hasIt = [&](const std::string &unit) {
+        return workspace.index.reads(unit, realPath(finding.location.file));
+      };
+      if (!workspace.seen.contains(key) && llvm::any_of(doubtful, hasIt))
         continue;
       seen.push_back(key);
       files[workspace.uris.of(finding.location.file)].push_back(
