@@ -17,8 +17,8 @@ class CheckMacros {
 public:
   CheckMacros(Codes &codes, const Outline &outline) : codes(codes), outline(outline) {}
 
-  /// The macros and functions that wrap the calls of `family`, the most used first: those of `file`,
-  /// or else those of the project that `file` can see.
+  /// The macros and functions that wrap the calls of `family`, the most used first: those of
+  /// `file`, or else those of the project that `file` can see.
   const std::vector<std::string> &find(const std::string &file, llvm::StringRef family);
 
 private:

@@ -71,9 +71,10 @@ public:
   Checker run() && {
     addEffects();
     checker.transparent = isIdentifier(status) && readBlock(definition.body, !definition.isMacro);
-    checker.exits &= checker.transparent && !checker.throws && !checker.jumps &&
-                     !definition.conditional && !converts &&
-                     (definition.isMacro || holdsStatus({parameters[0].begin, parameters[0].end - 1}));
+    checker.exits &=
+        checker.transparent && !checker.throws && !checker.jumps && !definition.conditional &&
+        !converts &&
+        (definition.isMacro || holdsStatus({parameters[0].begin, parameters[0].end - 1}));
     return std::move(checker);
   }
 
@@ -92,7 +93,8 @@ private:
           checker.variables.insert_range(declared.keys());
       } else if (isDeclared(at)) {
         declared.insert(tokens[at]);
-      } else if (tokens[at + 1] == "(" || !checkers.definitions.findMacros(file, tokens[at]).empty()) {
+      } else if (tokens[at + 1] == "(" ||
+                 !checkers.definitions.findMacros(file, tokens[at]).empty()) {
         const Checker &inner = checkers.describe(file, tokens[at], 1, depth + 1);
         checker.throws |= inner.throws;
         if (definition.isMacro) {
@@ -119,8 +121,10 @@ private:
       const auto isTemplateParameter = [&](size_t name) {
         return tokens[name] == tokens[at] && tokens.is(name - 1, {"class", "typename"});
       };
-      return tokens.is(at, {"const", "&", "::", "auto", "int", "cudaError", "cudaError_t", "CUresult"}) ||
-             llvm::any_of(llvm::seq(definition.head.begin, definition.head.end), isTemplateParameter);
+      return tokens.is(
+                 at, {"const", "&", "::", "auto", "int", "cudaError", "cudaError_t", "CUresult"}) ||
+             llvm::any_of(llvm::seq(definition.head.begin, definition.head.end),
+                          isTemplateParameter);
     });
   }
 

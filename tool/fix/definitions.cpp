@@ -12,7 +12,8 @@ namespace {
 /// Whether a name is called there, with no qualifier but `std::` or `::`.
 bool isPlainCall(const Tokens &tokens, size_t name) {
   const size_t before = tokens.wholeCall(name).begin - 1;
-  return tokens[name + 1] == "(" && !tokens.is(before, {".", "->", "::"}) && !tokens.endsType(before);
+  return tokens[name + 1] == "(" && !tokens.is(before, {".", "->", "::"}) &&
+         !tokens.endsType(before);
 }
 
 /// The function, with parameters, that is defined at the token `name`.
@@ -76,16 +77,14 @@ const Definitions::Macros &Definitions::macrosOf(const Code &code) {
   return entry->second;
 }
 
-std::vector<Definition> Definitions::findMacros(const std::string &file,
-                                                       llvm::StringRef name) {
+std::vector<Definition> Definitions::findMacros(const std::string &file, llvm::StringRef name) {
   std::vector<Definition> found;
   for (const Code *code : seenFrom(file))
     llvm::append_range(found, macrosOf(*code).lookup(name));
   return found;
 }
 
-std::vector<Definition> Definitions::findFunctions(const std::string &file,
-                                                          llvm::StringRef name) {
+std::vector<Definition> Definitions::findFunctions(const std::string &file, llvm::StringRef name) {
   std::vector<Definition> found;
   if (llvm::is_contained({"if", "for", "while", "switch", "catch", "constexpr"}, name))
     return found;
@@ -154,10 +153,11 @@ bool Definitions::hasOtherMeaning(const std::string &file, llvm::StringRef name,
   return missesHeader(file) || llvm::any_of(seenFrom(file), [&](const Code *code) {
            const Tokens &tokens = code->tokens();
            const auto isOther = [&](size_t use) {
-             return !isPlainCall(tokens, use) && llvm::none_of(functions, [&](const Definition &one) {
-               return !one.isMacro && one.tokens == &tokens && one.head.end == use &&
-                      !tokens.has(one.head, {"virtual", "weak"});
-             });
+             return !isPlainCall(tokens, use) &&
+                    llvm::none_of(functions, [&](const Definition &one) {
+                      return !one.isMacro && one.tokens == &tokens && one.head.end == use &&
+                             !tokens.has(one.head, {"virtual", "weak"});
+                    });
            };
            return isTested(*code, name) || llvm::any_of(code->usesOf(name), isOther);
          });
@@ -179,9 +179,17 @@ bool Definitions::namesOnlyFunctions(const std::string &file, llvm::StringRef na
 }
 
 bool Definitions::maySurviveExit() {
-  static constexpr llvm::StringLiteral kSurvivors[] = {
-      "fork", "vfork", "SIGABRT", "set_terminate", "on_exit", "ASSERT_EXIT", "EXPECT_EXIT",
-      "ASSERT_DEATH", "EXPECT_DEATH", "ASSERT_DEATH_IF_SUPPORTED", "EXPECT_DEATH_IF_SUPPORTED"};
+  static constexpr llvm::StringLiteral kSurvivors[] = {"fork",
+                                                       "vfork",
+                                                       "SIGABRT",
+                                                       "set_terminate",
+                                                       "on_exit",
+                                                       "ASSERT_EXIT",
+                                                       "EXPECT_EXIT",
+                                                       "ASSERT_DEATH",
+                                                       "EXPECT_DEATH",
+                                                       "ASSERT_DEATH_IF_SUPPORTED",
+                                                       "EXPECT_DEATH_IF_SUPPORTED"};
   const auto mentions = [&](const std::string &file) {
     const Code *code = codes.find(file);
     return code && llvm::any_of(kSurvivors, [&](llvm::StringRef word) {

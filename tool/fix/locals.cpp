@@ -22,8 +22,8 @@ bool endsLaunchSettings(const Tokens &tokens, Range range) {
   const auto thrice = [&](size_t at, llvm::StringRef angle) {
     return tokens[at] == angle && tokens[at + 1] == angle && tokens[at + 2] == angle;
   };
-  return thrice(range.end - 3, ">") &&
-         llvm::any_of(llvm::seq(range.begin, range.end), [&](size_t at) { return thrice(at, "<"); });
+  return thrice(range.end - 3, ">") && llvm::any_of(llvm::seq(range.begin, range.end),
+                                                    [&](size_t at) { return thrice(at, "<"); });
 }
 
 /// Whether `range` could be a type that is no reference, with its specifiers.
@@ -69,7 +69,8 @@ std::optional<Locals::Declaration> Locals::declarationAt(size_t name) const {
     for (size_t at = type.begin; at < type.end; ++at)
       if (!tokens.is(at, {"*", "const"}))
         return std::nullopt;
-    type = {parts[0].begin, std::max(tokens.find(parts[0], {"=", "[", "(", "{"}) - 1, parts[0].begin)};
+    type = {parts[0].begin,
+            std::max(tokens.find(parts[0], {"=", "[", "(", "{"}) - 1, parts[0].begin)};
   }
   return isType(tokens, type) ? std::optional(Declaration{name, type, isParameter}) : std::nullopt;
 }
@@ -162,7 +163,8 @@ Range Locals::valueAssignedAt(size_t mention) const {
   if (tokens[mention + 1] != "=")
     return {};
   size_t end = mention + 2;
-  while (end < body.range.end && tokens.parentOf(end) != tokens.parentOf(tokens.parentOf(mention)) &&
+  while (end < body.range.end &&
+         tokens.parentOf(end) != tokens.parentOf(tokens.parentOf(mention)) &&
          !(tokens.is(end, {";", ","}) && tokens.parentOf(end) == tokens.parentOf(mention)))
     ++end;
   return tokens.withoutCasts({mention + 2, end});
@@ -231,8 +233,9 @@ Space Locals::spaceOf(Range operand) const {
     return tokens[space] == "std" && tokens[space + 2] == "vector" && tokens[type.end - 1] == ">"
                ? Space::Heap
                : Space::Unknown;
-  const bool inside = address ? tokens[name + 1] == "[" && tokens.partnerOf(name + 1) == rest.end - 1
-                              : rest.size() == 0 || (tokens[name + 1] == "+" && !tokens.has(rest, {"?"}));
+  const bool inside =
+      address ? tokens[name + 1] == "[" && tokens.partnerOf(name + 1) == rest.end - 1
+              : rest.size() == 0 || (tokens[name + 1] == "+" && !tokens.has(rest, {"?"}));
   if (!inside)
     return Space::Unknown;
   return tokens[declaration->name + 1] == "[" && !declaration->isParameter ? Space::Stack

@@ -36,7 +36,8 @@ private:
   bool mayDeclare(size_t mention) const;
   /// Of the variable that a token names, if it is in host memory and has no `&`.
   std::optional<Declaration> declarationOf(size_t variable) const;
-  /// Whether it is written as a pointer or a number. The name of any other type may hide a reference.
+  /// Whether it is written as a pointer or a number. The name of any other type may hide a
+  /// reference.
   bool isScalar(const Declaration &declaration) const;
   bool isOnlyRead(size_t mention) const;
   Range valueAssignedAt(size_t mention) const;

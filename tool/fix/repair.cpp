@@ -92,8 +92,7 @@ private:
       return;
     // A macro that cannot be used in a file would otherwise cost a parse for each call.
     for (const Finding &other : result.survey.report.findings)
-      if (other.fix.title == finding.fix.title &&
-          other.location.file == finding.location.file)
+      if (other.fix.title == finding.fix.title && other.location.file == finding.location.file)
         refused.try_emplace(keyOf(other), cat("with it line ", finding.location.line,
                                               " of this file does not compile"));
   }

@@ -109,8 +109,7 @@ private:
         if (workspace.documents[file].unit == unit)
           tell(file, lint::describeGap(results.back()));
     }
-    add(lint::analyze(*job, std::move(results)).report.findings,
-        linkedTo(halfTyped, kEverything));
+    add(lint::analyze(*job, std::move(results)).report.findings, linkedTo(halfTyped, kEverything));
     return units;
   }
 

@@ -99,8 +99,9 @@ private:
     if (message.id)
       transport.refuse(*message.id, ErrorCode::InvalidParams, cause);
     else
-      transport.notify("window/logMessage",
-                       json::Object{{"type", kError}, {"message", cat(message.method, ": ", cause)}});
+      transport.notify(
+          "window/logMessage",
+          json::Object{{"type", kError}, {"message", cat(message.method, ": ", cause)}});
   }
 
   json::Value initialize(const Initialize &parameters) {

@@ -110,8 +110,9 @@ void Transport::reply(json::Value id, json::Value result) {
 }
 
 void Transport::refuse(json::Value id, ErrorCode code, llvm::StringRef message) {
-  send(json::Object{{"id", std::move(id)},
-        {"error", json::Object{{"code", static_cast<int>(code)}, {"message", message}}}});
+  send(json::Object{
+      {"id", std::move(id)},
+      {"error", json::Object{{"code", static_cast<int>(code)}, {"message", message}}}});
 }
 
 void Transport::notify(llvm::StringRef method, json::Value parameters) {
