@@ -52,6 +52,13 @@ bool isSuccess(llvm::StringRef token) {
                             token);
 }
 
+/// Whether the program may go on after an `exit` or `abort`, as a death test does.
+bool maySurviveExit(Definitions &definitions) {
+  return definitions.programMentions({"fork", "vfork", "SIGABRT", "set_terminate", "on_exit",
+                                      "ASSERT_EXIT", "EXPECT_EXIT", "ASSERT_DEATH", "EXPECT_DEATH",
+                                      "ASSERT_DEATH_IF_SUPPORTED", "EXPECT_DEATH_IF_SUPPORTED"});
+}
+
 } // namespace
 
 /// Reads one definition. A transparent one may store the status, and then either passes it to
@@ -295,7 +302,7 @@ bool Checkers::failureExits(const Body &body, size_t call) {
     return false;
   return body.isStatement(tokens.wholeCall(checker)) &&
          describe(body.code.path(), tokens[checker]).exits &&
-         !definitions.mayRedefine(body.code.path(), tokens[call]) && !definitions.maySurviveExit();
+         !definitions.mayRedefine(body.code.path(), tokens[call]) && !maySurviveExit(definitions);
 }
 
 bool Checkers::fits(llvm::StringRef name, const Body &body, Range call) {

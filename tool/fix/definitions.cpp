@@ -134,18 +134,23 @@ bool Definitions::missesHeader(const std::string &file) {
          });
 }
 
-/// Whether any file of the program has a function that the linker may take for the library's.
-bool Definitions::replacesAtLink(llvm::StringRef name) {
+bool Definitions::anyFile(llvm::function_ref<bool(const Code &)> test) {
   return llvm::any_of(outline.files, [&](const std::string &file) {
     const Code *code = codes.find(file);
-    return code && (!code->usesOf("__wrap_" + name.str()).empty() ||
-                    llvm::any_of(code->usesOf(name), [&](size_t use) {
-                      const Tokens &tokens = code->tokens();
-                      const size_t scope = tokens.parentOf(use);
-                      const bool global = scope == Tokens::kNone || tokens[scope - 1] == "\"";
-                      return global && tokens[use - 1] != "::" && functionAt(*code, use);
-                    }));
+    return code && test(*code);
   });
+}
+
+/// Whether any file of the program has a function that the linker may take for the library's.
+bool Definitions::replacesAtLink(llvm::StringRef name) {
+  return programMentions({"__wrap_" + name.str()}) || anyFile([&](const Code &code) {
+           return llvm::any_of(code.usesOf(name), [&](size_t use) {
+             const Tokens &tokens = code.tokens();
+             const size_t scope = tokens.parentOf(use);
+             const bool global = scope == Tokens::kNone || tokens[scope - 1] == "\"";
+             return global && tokens[use - 1] != "::" && functionAt(code, use);
+           });
+         });
 }
 
 bool Definitions::hasOtherMeaning(const std::string &file, llvm::StringRef name,
@@ -178,29 +183,24 @@ bool Definitions::namesOnlyFunctions(const std::string &file, llvm::StringRef na
          });
 }
 
-bool Definitions::maySurviveExit() {
-  static constexpr llvm::StringLiteral kSurvivors[] = {"fork",
-                                                       "vfork",
-                                                       "SIGABRT",
-                                                       "set_terminate",
-                                                       "on_exit",
-                                                       "ASSERT_EXIT",
-                                                       "EXPECT_EXIT",
-                                                       "ASSERT_DEATH",
-                                                       "EXPECT_DEATH",
-                                                       "ASSERT_DEATH_IF_SUPPORTED",
-                                                       "EXPECT_DEATH_IF_SUPPORTED"};
-  const auto mentions = [&](const std::string &file) {
-    const Code *code = codes.find(file);
-    return code && llvm::any_of(kSurvivors, [&](llvm::StringRef word) {
-             return !code->usesOf(word).empty() ||
-                    llvm::any_of(code->directives(),
-                                 [&](llvm::StringRef line) { return line.contains(word); });
-           });
-  };
-  if (!survives)
-    survives = llvm::any_of(outline.files, mentions);
-  return *survives;
+bool Definitions::programMentions(Words words) {
+  return llvm::any_of(words, [&](llvm::StringRef word) {
+    const auto [entry, added] = mentioned.try_emplace(word);
+    if (added)
+      entry->second = anyFile([&](const Code &code) {
+        return !code.usesOf(word).empty() ||
+               llvm::any_of(code.directives(),
+                            [&](llvm::StringRef line) { return line.contains(word); });
+      });
+    return entry->second;
+  });
+}
+
+bool Definitions::programDefinesNew() {
+  return anyFile([](const Code &code) {
+    return llvm::any_of(code.usesOf("operator"),
+                        [&](size_t use) { return code.tokens()[use + 1] == "new"; });
+  });
 }
 
 } // namespace cuvet::fix

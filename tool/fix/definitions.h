@@ -45,14 +45,16 @@ public:
   bool mayRedefine(const std::string &file, llvm::StringRef name);
   /// Whether no macro, variable or type that `file` sees has this name.
   bool namesOnlyFunctions(const std::string &file, llvm::StringRef name);
-  /// Whether the program may go on after an `exit` or `abort`, as a death test does.
-  bool maySurviveExit();
+  /// These two look at every file of the program.
+  bool programMentions(Words words);
+  bool programDefinesNew();
 
 private:
   using Macros = llvm::StringMap<std::vector<Definition>>;
 
   const std::vector<const Code *> &seenFrom(const std::string &file);
   const Macros &macrosOf(const Code &code);
+  bool anyFile(llvm::function_ref<bool(const Code &)> test);
   bool missesHeader(const std::string &file);
   bool replacesAtLink(llvm::StringRef name);
 
@@ -63,7 +65,7 @@ private:
   std::deque<Tokens> directives;
   std::map<std::string, bool> headerMissed;
   std::map<std::pair<std::string, std::string>, bool> redefined;
-  std::optional<bool> survives;
+  llvm::StringMap<bool> mentioned;
 };
 
 } // namespace cuvet::fix

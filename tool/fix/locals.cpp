@@ -227,10 +227,11 @@ Space Locals::spaceOf(Range operand) const {
   if (address && rest.size() == 0)
     return isScalar(*declaration) ? Space::Stack : Space::Unknown;
   const Range type = declaration->type;
-  // The type has no comma, and so no allocator.
+  // The type has no comma, and so its allocator calls `new`.
   if (const size_t space = type.begin + (tokens[type.begin] == "const");
       !address && rest.size() == 4 && tokens[name + 1] == "." && tokens[name + 2] == "data")
-    return tokens[space] == "std" && tokens[space + 2] == "vector" && tokens[type.end - 1] == ">"
+    return tokens[space] == "std" && tokens[space + 2] == "vector" && tokens[type.end - 1] == ">" &&
+                   !definitions.programDefinesNew()
                ? Space::Heap
                : Space::Unknown;
   const bool inside =

@@ -45,7 +45,11 @@ Space Safety::spaceOf(const ApiCall &call, OperandSlot slot) const {
 }
 
 bool Safety::isOnWrongSide(const ApiCall &call, OperandSlot slot) const {
-  return slot.side == Side::Device && isPageable(spaceOf(call, slot));
+  // The device can reach registered memory, and on some systems all memory.
+  return slot.side == Side::Device && isPageable(spaceOf(call, slot)) &&
+         !definitions.programMentions({"cudaHostRegister", "cuMemHostRegister",
+                                       "pageableMemoryAccess", "cudaDevAttrPageableMemoryAccess",
+                                       "CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS"});
 }
 
 /// Whether it is a product that exceeds a pointer's size, or that counts numbers. Where the device
