@@ -52,11 +52,36 @@ bool isSuccess(llvm::StringRef token) {
                             token);
 }
 
-/// Whether the program may go on after an `exit` or `abort`, as a death test does.
+/// A code from 64 up may be an answer, as 77 tells a harness that a test was skipped.
+bool isPlainFailure(const Tokens &tokens, Range code) {
+  code = tokens.withoutParentheses(code);
+  code.begin += tokens[code.begin] == "-";
+  uint8_t number = 0;
+  return code.size() == 1 &&
+         (tokens[code.begin] == "EXIT_FAILURE" ||
+          (!tokens[code.begin].getAsInteger(0, number) && number != 0 && number < 64));
+}
+
+/// Whether the program may go on after an `exit`, an `abort` or a crash, as a death test does.
 bool maySurviveExit(Definitions &definitions) {
-  return definitions.programMentions({"fork", "vfork", "SIGABRT", "set_terminate", "on_exit",
-                                      "ASSERT_EXIT", "EXPECT_EXIT", "ASSERT_DEATH", "EXPECT_DEATH",
-                                      "ASSERT_DEATH_IF_SUPPORTED", "EXPECT_DEATH_IF_SUPPORTED"});
+  const auto any = [](const Tokens &, Range) { return true; };
+  const auto mayPass = [](const Tokens &tokens, Range code) {
+    return !isPlainFailure(tokens, code);
+  };
+  // The child that it starts may be itself.
+  const bool watches =
+      definitions.programMentions({"fork", "vfork", "popen", "_popen", "posix_spawn",
+                                   "posix_spawnp", "CreateProcess", "CreateProcessA",
+                                   "CreateProcessW", "ASSERT_EXIT", "EXPECT_EXIT", "ASSERT_DEATH",
+                                   "EXPECT_DEATH", "ASSERT_DEBUG_DEATH", "EXPECT_DEBUG_DEATH",
+                                   "ASSERT_DEATH_IF_SUPPORTED", "EXPECT_DEATH_IF_SUPPORTED"}) ||
+      definitions.programCalls({"system"}, any);
+  // A handler, or the destructor of a static, can still change the outcome.
+  return watches ||
+         definitions.programMentions(
+             {"SIGABRT", "sigaction", "set_terminate", "on_exit", "atexit", "at_quick_exit"}) ||
+         definitions.programCalls({"signal"}, any) ||
+         definitions.programCalls({"_exit", "_Exit", "quick_exit"}, mayPass);
 }
 
 } // namespace
@@ -222,14 +247,7 @@ private:
                        {.tokens = &tokens, .body = part, .isMacro = true});
   }
 
-  bool isFailingCode(Range code) const {
-    code = tokens.withoutParentheses(code);
-    code.begin += tokens[code.begin] == "-";
-    uint8_t number = 0;
-    return isStatus(code) ||
-           (code.size() == 1 && (tokens[code.begin] == "EXIT_FAILURE" ||
-                                 (!tokens[code.begin].getAsInteger(0, number) && number != 0)));
-  }
+  bool isFailingCode(Range code) const { return isStatus(code) || isPlainFailure(tokens, code); }
 
   bool exits(Range statement) const {
     if (const std::optional<Range> block = blockOf(tokens, statement)) {
@@ -300,9 +318,11 @@ bool Checkers::failureExits(const Body &body, size_t call) {
   const size_t checker = whole.begin - 2;
   if (tokens[checker + 1] != "(" || tokens.partnerOf(checker + 1) != whole.end)
     return false;
+  if (!survivesExit)
+    survivesExit = maySurviveExit(definitions);
   return body.isStatement(tokens.wholeCall(checker)) &&
          describe(body.code.path(), tokens[checker]).exits &&
-         !definitions.mayRedefine(body.code.path(), tokens[call]) && !maySurviveExit(definitions);
+         !definitions.mayRedefine(body.code.path(), tokens[call]) && !*survivesExit;
 }
 
 bool Checkers::fits(llvm::StringRef name, const Body &body, Range call) {

@@ -45,6 +45,7 @@ private:
   Definitions &definitions;
   const Callees &callees;
   std::map<std::tuple<std::string, std::string, size_t, int>, Checker> known;
+  std::optional<bool> survivesExit;
 };
 
 } // namespace cuvet::fix

@@ -3,6 +3,7 @@
 #include "checks/lexing.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 #include <algorithm>
 
@@ -10,6 +11,16 @@ namespace cuvet::fix {
 namespace {
 
 constexpr llvm::StringLiteral kBlanks = " \t\r\n\f\v";
+
+/// Whether two runs of directives test a name in common.
+bool testSameName(llvm::StringRef first, llvm::StringRef second) {
+  const Tokens one(first);
+  const Tokens other(second);
+  return llvm::any_of(llvm::seq(one.all().end), [&](size_t at) {
+    return isIdentifier(one[at]) && one[at - 1] != "#" && one[at] != "defined" &&
+           other.has(other.all(), {one[at]});
+  });
+}
 
 } // namespace
 
@@ -30,23 +41,52 @@ Code::Code(std::string path, const Source &source)
     continued = written.ends_with("\\");
     code.replace(start, written.size(), written.size(), ' ');
   }
-  findOptionalIncludes();
+  findArms();
+  for (const auto [line, offset] : llvm::zip(lines, directiveOffsets))
+    if (isOptional(offset) && Tokens(line)[1].starts_with("include"))
+      includes[offset] = source.line(source.positionOf(offset).line);
 }
 
-void Code::findOptionalIncludes() {
-  int depth = 0;
+void Code::findArms() {
+  std::vector<size_t> open;
   bool guarded = false;
-  for (const auto [index, line] : llvm::enumerate(lines)) {
+  for (const auto [index, line, offset] : llvm::enumerate(lines, directiveOffsets)) {
     const Tokens words(line);
     if (index == 0 && lines.size() > 1 && words[1] == "ifndef") {
       const Tokens next(lines[1]);
       guarded = next[1] == "define" && next[2] == words[2];
     }
-    depth += words[1].starts_with("if") - (words[1] == "endif");
-    guarded &= depth > 1 || (depth == 1 && !words[1].starts_with("el"));
-    if (words[1].starts_with("include") && depth > (guarded ? 1 : 0))
-      (includes += source.line(source.positionOf(directiveOffsets[index]).line)) += '\n';
+    const bool continues = words[1].starts_with("el");
+    std::string earlier;
+    if (!open.empty() && (continues || words[1] == "endif")) {
+      guarded &= !continues || open.back() != 0;
+      arms[open.back()].span.end = offset;
+      earlier = arms[open.back()].condition;
+      open.pop_back();
+    }
+    if (continues || words[1].starts_with("if")) {
+      open.push_back(arms.size());
+      arms.push_back({{offset, code.size()}, earlier + line});
+    }
   }
+  if (guarded)
+    arms.erase(arms.begin());
+}
+
+bool Code::isOptional(size_t offset, std::optional<size_t> kept) const {
+  return llvm::any_of(
+      arms, [&](const Arm &arm) { return arm.contains(offset) && !(kept && arm.contains(*kept)); });
+}
+
+bool Code::hasIncludeInstead(size_t offset) const {
+  return llvm::any_of(arms, [&](const Arm &own) {
+    return own.contains(offset) && llvm::any_of(arms, [&](const Arm &other) {
+             const auto include = includes.upper_bound(other.span.begin);
+             return include != includes.end() && other.contains(include->first) &&
+                    !other.contains(offset) && other.condition != own.condition &&
+                    testSameName(own.condition, other.condition);
+           });
+  });
 }
 
 const Tokens &Code::tokens() const { return lexed ? *lexed : lexed.emplace(code); }

@@ -31,8 +31,13 @@ public:
   llvm::StringRef text(Span span) const { return text().slice(span.begin, span.end); }
   /// The preprocessor's directives, each joined into one line and without comments.
   const std::vector<std::string> &directives() const { return lines; }
-  /// The #include lines, as written, that are under an #if other than the file's guard.
-  const std::string &optionalIncludes() const { return includes; }
+  size_t offsetOfDirective(size_t index) const { return directiveOffsets[index]; }
+  /// The #include lines, as written, that are under an #if other than the file's guard, by offset.
+  const std::map<size_t, std::string> &optionalIncludes() const { return includes; }
+  /// Whether an #if can leave out the text at `offset`, and yet keep that at `kept`.
+  bool isOptional(size_t offset, std::optional<size_t> kept = std::nullopt) const;
+  /// Whether the names that an #if around `offset` tests may choose an #include in its place.
+  bool hasIncludeInstead(size_t offset) const;
 
   const Tokens &tokens() const;
   Range rangeOf(Span span) const;
@@ -55,14 +60,23 @@ public:
   bool isStatement(Span span) const;
 
 private:
-  void findOptionalIncludes();
+  /// One branch of an #if.
+  struct Arm {
+    Span span;
+    std::string condition; ///< The directives of its #if, up to its own.
+
+    bool contains(size_t offset) const { return span.begin < offset && offset < span.end; }
+  };
+
+  void findArms();
 
   std::string file;
   const Source &source;
   std::string code;
   std::vector<std::string> lines;
   std::vector<size_t> directiveOffsets;
-  std::string includes;
+  std::vector<Arm> arms; ///< Without the file's guard.
+  std::map<size_t, std::string> includes;
   mutable std::optional<Tokens> lexed;
   mutable llvm::StringMap<std::vector<size_t>> uses;
 };

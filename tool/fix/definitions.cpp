@@ -42,6 +42,26 @@ bool isTested(const Code &code, llvm::StringRef name) {
   });
 }
 
+/// Whether a parameter has a `&`, or a type whose name could hide one.
+bool mayTakeReference(const Tokens &tokens, Range parameters) {
+  return llvm::any_of(tokens.split(parameters, ","), [&](Range one) {
+    return tokens.has(one, {"&", "&&"}) ||
+           !tokens.has(one, {"*", "bool", "char", "int", "long", "unsigned", "float", "double",
+                             "size_t", "cudaStream_t"});
+  });
+}
+
+/// Whether an #if chooses between a #define of it and a header.
+bool hasMacroOrHeader(const Code &code, llvm::StringRef name) {
+  return llvm::any_of(llvm::enumerate(code.directives()), [&](const auto &directive) {
+    if (!llvm::StringRef(directive.value()).contains(name))
+      return false;
+    const Tokens tokens(directive.value());
+    return tokens[1] == "define" && tokens[2] == name &&
+           code.hasIncludeInstead(code.offsetOfDirective(directive.index()));
+  });
+}
+
 } // namespace
 
 const std::vector<const Code *> &Definitions::seenFrom(const std::string &file) {
@@ -129,8 +149,13 @@ bool Definitions::missesHeader(const std::string &file) {
            (!include.angled || llvm::any_of(outline.files, isIt));
   };
   return entry->second = llvm::any_of(seenFrom(file), [&](const Code *code) {
-           const project::Scan scan = project::scanText(code->optionalIncludes());
-           return scan.hasUnknownInclude || llvm::any_of(scan.includes, isMissed);
+           return llvm::any_of(code->optionalIncludes(), [&](const auto &line) {
+             const project::Scan scan = project::scanText(line.second + '\n');
+             // Any header that stands in for CUDA's, or for the user's, counts as the user's.
+             const bool matters = scan.usesCuda || llvm::StringRef(line.second).contains('"');
+             return scan.hasUnknownInclude || llvm::any_of(scan.includes, isMissed) ||
+                    (matters && code->hasIncludeInstead(line.first));
+           });
          });
 }
 
@@ -161,10 +186,12 @@ bool Definitions::hasOtherMeaning(const std::string &file, llvm::StringRef name,
              return !isPlainCall(tokens, use) &&
                     llvm::none_of(functions, [&](const Definition &one) {
                       return !one.isMacro && one.tokens == &tokens && one.head.end == use &&
-                             !tokens.has(one.head, {"virtual", "weak"});
+                             !tokens.has(one.head, {"virtual", "weak"}) &&
+                             !code->hasIncludeInstead(tokens.offsetOf(use));
                     });
            };
-           return isTested(*code, name) || llvm::any_of(code->usesOf(name), isOther);
+           return isTested(*code, name) || hasMacroOrHeader(*code, name) ||
+                  llvm::any_of(code->usesOf(name), isOther);
          });
 }
 
@@ -178,9 +205,32 @@ bool Definitions::mayRedefine(const std::string &file, llvm::StringRef name) {
 
 bool Definitions::namesOnlyFunctions(const std::string &file, llvm::StringRef name) {
   return findMacros(file, name).empty() && llvm::all_of(seenFrom(file), [&](const Code *code) {
-           return llvm::all_of(code->usesOf(name),
-                               [&](size_t use) { return code->tokens()[use + 1] == "("; });
+           const Tokens &tokens = code->tokens();
+           return llvm::all_of(code->usesOf(name), [&](size_t use) {
+             return tokens[use + 1] == "(" &&
+                    !(tokens.endsType(use - 1) && code->isOptional(tokens.offsetOf(use)) &&
+                      (code->hasIncludeInstead(tokens.offsetOf(use)) ||
+                       mayTakeReference(tokens, tokens.inside(use + 1))));
+           });
          });
+}
+
+bool Definitions::programCalls(Words names, llvm::function_ref<bool(const Tokens &, Range)> test) {
+  const auto calls = [&](const Tokens &tokens, size_t at) {
+    return tokens.is(at, names) && tokens[at + 1] == "(" && !tokens.is(at - 1, {".", "->"}) &&
+           test(tokens, tokens.inside(at + 1));
+  };
+  return anyFile([&](const Code &code) {
+    for (const llvm::StringRef name : names)
+      if (llvm::any_of(code.usesOf(name), [&](size_t at) { return calls(code.tokens(), at); }))
+        return true;
+    for (const auto &entry : macrosOf(code))
+      for (const Definition &macro : entry.second)
+        for (size_t at = macro.body.begin; at < macro.body.end; ++at)
+          if (calls(*macro.tokens, at))
+            return true;
+    return false;
+  });
 }
 
 bool Definitions::programMentions(Words words) {

@@ -43,16 +43,19 @@ public:
                        llvm::ArrayRef<Definition> functions);
   /// Whether the name of a library's function may mean something else in `file`.
   bool mayRedefine(const std::string &file, llvm::StringRef name);
-  /// Whether no macro, variable or type that `file` sees has this name.
+  /// Whether no macro, variable or type that `file` sees has this name, and no #if may choose a
+  /// function of that name that takes a reference.
   bool namesOnlyFunctions(const std::string &file, llvm::StringRef name);
-  /// These two look at every file of the program.
+  /// The user's files in the units that have `file`.
+  const std::vector<const Code *> &seenFrom(const std::string &file);
+  /// These three look at every file of the program. `test` is given a call's arguments.
+  bool programCalls(Words names, llvm::function_ref<bool(const Tokens &, Range)> test);
   bool programMentions(Words words);
   bool programDefinesNew();
 
 private:
   using Macros = llvm::StringMap<std::vector<Definition>>;
 
-  const std::vector<const Code *> &seenFrom(const std::string &file);
   const Macros &macrosOf(const Code &code);
   bool anyFile(llvm::function_ref<bool(const Code &)> test);
   bool missesHeader(const std::string &file);

@@ -41,6 +41,18 @@ bool isType(const Tokens &tokens, Range range) {
                              "__shared__", "__device__", "__constant__", "__managed__"});
 }
 
+/// Whether a statement of a block, a class or a namespace may declare the token `name`.
+bool statementMayDeclare(const Tokens &tokens, size_t start, size_t name) {
+  size_t end = name;
+  while (end > start && tokens.is(end - 1, {"*", "&", "&&"}))
+    --end;
+  if (end == start)
+    return tokens[start - 1] == "}" && tokens.is(name + 1, {";", ","});
+  return !tokens.is(start, {"return", "else", "case"}) &&
+         (tokens[end - 1] == "," ||
+          (tokens.endsType(end - 1) && !tokens.has({start, end}, {"=", "+=", "-="})));
+}
+
 } // namespace
 
 bool Locals::isPlainHostCode() const {
@@ -113,6 +125,34 @@ std::optional<Locals::Declaration> Locals::declarationOf(size_t variable) const 
   return first;
 }
 
+bool Locals::isSymbol(llvm::StringRef name) const {
+  const std::string &file = body.code.path();
+  const auto hidden = definitions.expandedNames(body.code, body.range);
+  if (!hidden || hidden->contains(name) || !definitions.findMacros(file, name).empty() ||
+      llvm::any_of(body.heads(), [&](Range head) { return tokens.has(head, {name}); }) ||
+      llvm::any_of(mentionsOf(name), [&](size_t mention) { return mayDeclare(mention); }))
+    return false;
+  const bool headersVary = llvm::any_of(definitions.seenFrom(file), [](const Code *code) {
+    return llvm::any_of(code->optionalIncludes(),
+                        [](const auto &line) { return llvm::is_contained(line.second, '"'); });
+  });
+  bool declared = false;
+  for (const Code *code : definitions.seenFrom(file))
+    for (const size_t use : code->usesOf(name)) {
+      const Tokens &words = code->tokens();
+      const size_t start = Body(*code, use).startOfStatement(use);
+      if (words.is(words.parentOf(use), {"(", "["}))
+        continue;
+      if (words.has({start, use}, {"__device__", "__constant__", "__managed__"}))
+        declared |= code == &body.code
+                        ? !code->isOptional(words.offsetOf(use), tokens.offsetOf(body.range.begin))
+                        : !code->isOptional(words.offsetOf(use)) && !headersVary;
+      else if (statementMayDeclare(words, start, use))
+        return false;
+    }
+  return declared;
+}
+
 bool Locals::isScalar(const Declaration &declaration) const {
   const size_t last = declaration.name - 1;
   return tokens[last - tokens.is(last, {"const", "__restrict__"})] == "*" ||
@@ -134,8 +174,11 @@ bool Locals::isOnlyRead(size_t mention) const {
     return true;
   if (tokens.is(after, {"=", "+=", "-="}))
     return false;
+  // A lambda may return a reference.
+  if (tokens[before] == "return")
+    return Body(body.code, mention).range == body.range;
   if (tokens.is(after, {"+", "-", "==", "!=", "&&", "||", "?"}) ||
-      tokens.is(before, {"+", "-", "==", "!=", "&&", "||", "!", "]", "delete", "sizeof", "return"}))
+      tokens.is(before, {"+", "-", "==", "!=", "&&", "||", "!", "]", "delete", "sizeof"}))
     return true;
   // What is left could be bound to a reference.
   if (tokens.is(before, {"=", ")"}))
@@ -152,7 +195,8 @@ bool Locals::isOnlyRead(size_t mention) const {
   return launch || pointerCast || tokens.is(open - 1, {"if", "while", "sizeof"}) ||
          (findApi(tokens[open - 1])
               ? isLibraryCall(open - 1)
-              : definitions.namesOnlyFunctions(body.code.path(), tokens[open - 1]) &&
+              : !tokens.endsType(open - 2) &&
+                    definitions.namesOnlyFunctions(body.code.path(), tokens[open - 1]) &&
                     callees.takesPointersByValue(tokens[open - 1]));
 }
 
@@ -224,8 +268,10 @@ Space Locals::spaceOf(Range operand) const {
       operand.contains(name) ? declarationOf(name) : std::nullopt;
   if (!declaration)
     return Space::Unknown;
+  // In another instantiation, `auto` may be a class with its own `&`.
   if (address && rest.size() == 0)
-    return isScalar(*declaration) ? Space::Stack : Space::Unknown;
+    return isScalar(*declaration) && tokens[declaration->name - 1] != "auto" ? Space::Stack
+                                                                             : Space::Unknown;
   const Range type = declaration->type;
   // The type has no comma, and so its allocator calls `new`.
   if (const size_t space = type.begin + (tokens[type.begin] == "const");

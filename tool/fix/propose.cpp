@@ -52,10 +52,12 @@ Fix fixOperand(const Finding &finding, const Context &at) {
   const std::string &wanted = finding.replacement;
   if (written.starts_with("&") && written.drop_front().ltrim() == wanted)
     return dropAmpersand(code, at.span.begin,
-                         finding.check == Check::InvalidSymbol ? at.safety.ofSymbol(at.range)
-                                                               : at.safety.ofAddress(at.range));
+                         finding.check == Check::InvalidSymbol
+                             ? at.safety.ofSymbol(at.range, wanted)
+                             : at.safety.ofAddress(at.range));
   if (written.starts_with("\"") && written.size() == wanted.size() + 2 && isName(wanted))
-    return {"Remove the quotes", {code.replace(at.span, wanted)}, at.safety.ofSymbol(at.range)};
+    return {
+        "Remove the quotes", {code.replace(at.span, wanted)}, at.safety.ofSymbol(at.range, wanted)};
   const bool elements = written.starts_with("&") && isName(written.drop_front()) &&
                         wanted.starts_with(written.drop_front().str() + ".data()");
   if (elements || (isName(written) && wanted == "*" + written.str()))

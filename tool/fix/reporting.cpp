@@ -15,6 +15,17 @@ bool callsExpression(const Tokens &tokens, size_t open) {
   return tokens[angle - 1] != "static_cast";
 }
 
+/// Whether the token starts a `<<` whose statement does not begin with a standard stream.
+bool writesToObject(const Tokens &tokens, Range code, size_t at) {
+  if (tokens[at] != "<" || tokens[at + 1] != "<")
+    return false;
+  size_t first = at;
+  for (; at != code.begin && !tokens.is(at - 1, {";", "{", "}"}); --at)
+    if (tokens[at] == "<" && tokens[at + 1] == "<")
+      first = at;
+  return !tokens.is(first - 1, {"cerr", "cout", "clog"});
+}
+
 } // namespace
 
 bool onlyReports(Definitions &definitions, const std::string &file, const Definition &code,
@@ -25,7 +36,8 @@ bool onlyReports(Definitions &definitions, const std::string &file, const Defini
       (code.isMacro && tokens.has(code.body, {"return", "co_return", "break", "continue", "goto"})))
     return false;
   for (size_t at = code.body.begin; at < code.body.end; ++at) {
-    if (at != code.body.begin && tokens[at] == "(" && callsExpression(tokens, at))
+    if ((at != code.body.begin && tokens[at] == "(" && callsExpression(tokens, at)) ||
+        writesToObject(tokens, code.body, at))
       return false;
     if (!isIdentifier(tokens[at]) ||
         tokens.is(at, {"if", "else", "do", "while", "switch", "return", "sizeof", "int"}))

@@ -88,13 +88,14 @@ bool Safety::ofAddress(Range operand) const {
          });
 }
 
-bool Safety::ofSymbol(Range operand) const {
+bool Safety::ofSymbol(Range operand, llvm::StringRef symbol) const {
   // The overload that takes the symbol's address is called after a cast, in C, and where only
   // cuda_runtime_api.h is included.
   if (tokens[operand.begin] == "&" && project::kindOf(body.code.path()) != project::FileKind::Cuda)
     return false;
   const std::optional<ApiCall> call = fatalCallOf(operand);
-  return call && call->arguments[call->blamed] == operand;
+  return call && call->arguments[call->blamed] == operand &&
+         locals.isSymbol(symbol.substr(symbol.rfind(':') + 1));
 }
 
 bool Safety::ofKind(Range kind) const {

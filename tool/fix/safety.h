@@ -21,7 +21,7 @@ public:
   /// Of passing a pointer in place of its address.
   bool ofAddress(Range operand) const;
   /// Of passing a symbol in place of its address or its name.
-  bool ofSymbol(Range operand) const;
+  bool ofSymbol(Range operand, llvm::StringRef symbol) const;
   /// Of a copy's kind made to agree with its operands.
   bool ofKind(Range kind) const;
   /// Of calling `right` in place of the function or operator at the token `wrong`.
