@@ -2,12 +2,25 @@
 
 #include "checks/lexing.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
 #include <algorithm>
 
 namespace cuvet::fix {
 namespace {
 
 constexpr llvm::StringLiteral kBlanks = " \t\r\n\f\v";
+
+/// Whether two runs of directives test a name in common.
+bool testSameName(llvm::StringRef first, llvm::StringRef second) {
+  const Tokens one(first);
+  const Tokens other(second);
+  return llvm::any_of(llvm::seq(one.all().end), [&](size_t at) {
+    return isIdentifier(one[at]) && one[at - 1] != "#" && one[at] != "defined" &&
+           other.has(other.all(), {one[at]});
+  });
+}
 
 } // namespace
 
@@ -20,12 +33,81 @@ Code::Code(std::string path, const Source &source)
     const llvm::StringRef line = text().substr(start, written.size()).ltrim("\xEF\xBB\xBF \t");
     if (!continued && !line.starts_with("#"))
       continue;
-    if (!continued)
+    if (!continued) {
       lines.emplace_back();
-    lines.back() += written;
+      directiveOffsets.push_back(start);
+    }
+    lines.back() += line.rtrim('\\').str() + ' ';
     continued = written.ends_with("\\");
     code.replace(start, written.size(), written.size(), ' ');
   }
+  findArms();
+  for (const auto [line, offset] : llvm::zip(lines, directiveOffsets))
+    if (isOptional(offset) && Tokens(line)[1].starts_with("include"))
+      includes[offset] = source.line(source.positionOf(offset).line);
+}
+
+void Code::findArms() {
+  std::vector<size_t> open;
+  bool guarded = false;
+  for (const auto [index, line, offset] : llvm::enumerate(lines, directiveOffsets)) {
+    const Tokens words(line);
+    if (index == 0 && lines.size() > 1 && words[1] == "ifndef") {
+      const Tokens next(lines[1]);
+      guarded = next[1] == "define" && next[2] == words[2];
+    }
+    const bool continues = words[1].starts_with("el");
+    std::string earlier;
+    if (!open.empty() && (continues || words[1] == "endif")) {
+      guarded &= !continues || open.back() != 0;
+      arms[open.back()].span.end = offset;
+      earlier = arms[open.back()].condition;
+      open.pop_back();
+    }
+    if (continues || words[1].starts_with("if")) {
+      open.push_back(arms.size());
+      arms.push_back({{offset, code.size()}, earlier + line});
+    }
+  }
+  if (guarded)
+    arms.erase(arms.begin());
+}
+
+bool Code::isOptional(size_t offset, std::optional<size_t> kept) const {
+  return llvm::any_of(
+      arms, [&](const Arm &arm) { return arm.contains(offset) && !(kept && arm.contains(*kept)); });
+}
+
+bool Code::hasIncludeInstead(size_t offset) const {
+  return llvm::any_of(arms, [&](const Arm &own) {
+    return own.contains(offset) && llvm::any_of(arms, [&](const Arm &other) {
+             const auto include = includes.upper_bound(other.span.begin);
+             return include != includes.end() && other.contains(include->first) &&
+                    !other.contains(offset) && other.condition != own.condition &&
+                    testSameName(own.condition, other.condition);
+           });
+  });
+}
+
+const Tokens &Code::tokens() const { return lexed ? *lexed : lexed.emplace(code); }
+
+Range Code::rangeOf(Span span) const {
+  return {tokens().indexAt(span.begin), tokens().indexAt(span.end)};
+}
+
+const std::vector<size_t> &Code::usesOf(llvm::StringRef name) const {
+  const auto [entry, added] = uses.try_emplace(name);
+  for (size_t at = 0; added && (at = text().find(name, at)) != llvm::StringRef::npos; ++at)
+    if (identifierBefore(code, at).empty() && text(tokenFrom(at)) == name)
+      entry->second.push_back(tokens().indexAt(at));
+  return entry->second;
+}
+
+bool Code::hasDirective(Range between) const {
+  if (between.begin >= between.end || between.end >= tokens().all().end)
+    return true;
+  const auto next = std::ranges::upper_bound(directiveOffsets, tokens().offsetOf(between.begin));
+  return next != directiveOffsets.end() && *next < tokens().offsetOf(between.end);
 }
 
 Span Code::spanOf(const Location &location) const {
