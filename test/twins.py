@@ -19,7 +19,9 @@ def run(cuvet, architecture, source, scratch, options):
     subprocess.run([*build, *flags], check=True)
     command = [cuvet, "run", "--format", "json", "--output", report, *options, "--", program]
     status = subprocess.run(command, check=False, timeout=60).returncode
-    return status, json.loads(report.read_text())
+    result = json.loads(report.read_text())
+    assert result["summary"]["skipped"] == 0, result["summary"]["text"]
+    return status, result
 
 
 def marks_in(source, kind):

@@ -22,7 +22,7 @@ def main(cuvet, instrumented, unchanged, *command):
     for options in [], ["--deep"]:
         checked = output(cuvet, "run", *options, "--format", "json", "--output", path, "--")
         report = json.loads(path.read_text())
-        if checked != native or report["findings"]:
+        if checked != native or report["findings"] or report["summary"]["skipped"]:
             return f"{options}: {checked}, and alone {native}\n{path.read_text()}"
     counts = report["summary"]
     if counts["instrumentedKernels"] < int(instrumented) or counts["unchangedKernels"] > int(

@@ -166,7 +166,7 @@ BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *foot
 }
 
 void checkContents(Call &call, const LaunchRecord &launch, BlankArguments blank) {
-  if (blank.empty() || mayRunLate(*LockedState()) || call.isLibrary())
+  if (const bool late = !blank.empty() && mayRunLate(*LockedState()); blank.empty() || late || call.isLibrary())
     return;
   const Context context = currentContext();
   const ptx::Entry *entry = entryOf(launch, context, false);

@@ -151,7 +151,7 @@ static void host() {
 
 // The rest of a page is the program's to use: in any system call, and with signals blocked.
 // RUN: %run --deep -- %programs/ordering neighbours && %expect=REST
-// REST: the host's use of 1 range in flight could not be judged
+// REST: the host's use of 2 ranges in flight could not be judged
 static void neighbours() {
   CUstream stream = newStream();
   const CUdeviceptr buffer = allocate(8192);
