@@ -93,7 +93,8 @@ public:
   Reader(Checkers &checkers, const std::string &file, const Definition &definition,
          size_t arguments, int depth)
       : checkers(checkers), file(file), definition(definition), tokens(*definition.tokens),
-        parameters(tokens.split(definition.parameters, ",")), arguments(arguments), depth(depth) {
+        parameters(tokens.split(definition.parameters, ",")), arguments(arguments), depth(depth),
+        reporting(checkers.definitions, file, definition) {
     if (!parameters.empty())
       status = tokens[parameters[0].end - 1];
     if (status == ".")
@@ -102,10 +103,11 @@ public:
 
   Checker run() && {
     addEffects();
+    checker.internal |= !definition.isMacro && isInternal();
     checker.transparent = isIdentifier(status) && readBlock(definition.body, !definition.isMacro);
     checker.exits &=
         checker.transparent && !checker.throws && !checker.jumps && !definition.conditional &&
-        !converts &&
+        !converts && reporting.hasPlainValues() &&
         (definition.isMacro || holdsStatus({parameters[0].begin, parameters[0].end - 1}));
     return std::move(checker);
   }
@@ -129,12 +131,21 @@ private:
                  !checkers.definitions.findMacros(file, tokens[at]).empty()) {
         const Checker &inner = checkers.describe(file, tokens[at], 1, depth + 1);
         checker.throws |= inner.throws;
+        checker.internal |= inner.internal;
         if (definition.isMacro) {
           checker.jumps |= inner.jumps;
           checker.variables.insert_range(inner.variables.keys());
         }
       }
     }
+  }
+
+  bool isInternal() const {
+    for (size_t open = tokens.parentOf(definition.head.end); open != Tokens::kNone;
+         open = tokens.parentOf(open))
+      if (tokens[open - 1] == "namespace")
+        return true;
+    return tokens.has(definition.head, {"static"});
   }
 
   bool isDeclared(size_t name) const {
@@ -221,9 +232,12 @@ private:
       if (tokens.is(at, {"(", "=", "++", "--", "+=", "-=", "__COUNTER__"}) ||
           (tokens[at] == status && tokens[at - 1] != "#"))
         return false;
-    const Checker &inner = checkers.describe(file, tokens[name], given.size(), depth + 1);
+    // The arguments that a `...` took may all be passed on.
+    const size_t passed = given.size() + arguments - std::min(arguments, parameters.size());
+    const Checker &inner = checkers.describe(file, tokens[name], passed, depth + 1);
     // A macro among the arguments may stand for several.
-    checker.exits = inner.exits && llvm::all_of(llvm::seq(given[0].end, call.end), [&](size_t at) {
+    checker.exits = inner.exits && reporting.onlyReports({given[0].end, call.end - 1}) &&
+                    llvm::all_of(llvm::seq(given[0].end, call.end), [&](size_t at) {
                       return checkers.definitions.findMacros(file, tokens[at]).empty();
                     });
     return inner.transparent;
@@ -241,18 +255,13 @@ private:
                         });
   }
 
-  bool reports(Range part) const {
-    // As in a macro, a jump there would skip what follows.
-    return onlyReports(checkers.definitions, file,
-                       {.tokens = &tokens, .body = part, .isMacro = true});
-  }
-
   bool isFailingCode(Range code) const { return isStatus(code) || isPlainFailure(tokens, code); }
 
   bool exits(Range statement) const {
     if (const std::optional<Range> block = blockOf(tokens, statement)) {
       const std::vector<Range> statements = statementsOf(tokens, *block);
-      return !statements.empty() && reports({block->begin, statements.back().begin}) &&
+      return !statements.empty() &&
+             reporting.onlyReports({block->begin, statements.back().begin}) &&
              exits(statements.back());
     }
     if (const Range clause = tokens.inside(statement.begin + 1); tokens[statement.begin] == "if")
@@ -274,6 +283,7 @@ private:
   const std::vector<Range> parameters;
   const size_t arguments;
   const int depth;
+  const Reporting reporting;
   llvm::StringRef status;
   bool converts = false;
   Checker checker;
@@ -300,13 +310,15 @@ const Checker &Checkers::describe(const std::string &file, llvm::StringRef name,
   else if (depth != 0 && llvm::all_of(found, namesItself))
     found = functions;
   all.transparent = !found.empty();
-  all.exits = all.transparent && !definitions.hasOtherMeaning(file, name, functions);
+  all.exits = all.transparent && !definitions.hasOtherMeaning(file, name, functions) &&
+              !callees.callsLibrary(name);
   for (const Definition &definition : found) {
     const Checker one = Reader(*this, file, definition, arguments, depth).run();
     all.transparent &= one.transparent;
     all.exits &= one.exits;
     all.throws |= one.throws;
     all.jumps |= one.jumps;
+    all.internal |= one.internal;
     all.variables.insert_range(one.variables.keys());
   }
   return all;

@@ -16,6 +16,8 @@ struct Checker {
   bool throws = false;
   /// By `return`, `goto`, `break` or `continue`, in the function that uses it.
   bool jumps = false;
+  /// It calls a function with internal linkage, which a compiler warns of once nothing uses it.
+  bool internal = false;
   /// The variables that it declares around its argument.
   llvm::StringSet<> variables;
 };

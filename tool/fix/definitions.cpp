@@ -115,6 +115,18 @@ std::vector<Definition> Definitions::findFunctions(const std::string &file, llvm
   return found;
 }
 
+bool Definitions::anyMacroUses(const std::string &file, llvm::StringRef name,
+                               llvm::function_ref<bool(const Definition &, size_t)> test) {
+  for (const Code *code : seenFrom(file))
+    for (const auto &entry : macrosOf(*code))
+      for (const Definition &macro : entry.second)
+        for (size_t at = macro.body.begin; at < macro.body.end; ++at)
+          if ((*macro.tokens)[at] == name && !macro.tokens->has(macro.parameters, {name}) &&
+              test(macro, at))
+            return true;
+  return false;
+}
+
 std::optional<llvm::StringSet<>> Definitions::expandedNames(const Code &code, Range range) {
   llvm::StringSet<> names;
   llvm::StringSet<> visited;
@@ -180,7 +192,12 @@ bool Definitions::replacesAtLink(llvm::StringRef name) {
 
 bool Definitions::hasOtherMeaning(const std::string &file, llvm::StringRef name,
                                   llvm::ArrayRef<Definition> functions) {
-  return missesHeader(file) || llvm::any_of(seenFrom(file), [&](const Code *code) {
+  const auto isNotCall = [](const Definition &macro, size_t at) {
+    const Tokens &tokens = *macro.tokens;
+    return tokens[at + 1] != "(" || (at != macro.body.begin && tokens.endsType(at - 1));
+  };
+  return missesHeader(file) || anyMacroUses(file, name, isNotCall) ||
+         llvm::any_of(seenFrom(file), [&](const Code *code) {
            const Tokens &tokens = code->tokens();
            const auto isOther = [&](size_t use) {
              return !isPlainCall(tokens, use) &&

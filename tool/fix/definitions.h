@@ -34,6 +34,9 @@ public:
   /// Those that have parameters.
   std::vector<Definition> findFunctions(const std::string &file, llvm::StringRef name);
 
+  /// Whether `test` holds for a token `name` in the body of a macro that `file` sees.
+  bool anyMacroUses(const std::string &file, llvm::StringRef name,
+                    llvm::function_ref<bool(const Definition &, size_t)> test);
   /// The identifiers that the macros in `range` bring in, directly or through others. None if one
   /// of them pastes tokens, and so could make any name.
   std::optional<llvm::StringSet<>> expandedNames(const Code &code, Range range);
