@@ -84,6 +84,17 @@ bool Body::dominates(size_t earlier, size_t later) const {
   return true;
 }
 
+bool Body::onlyFollows(size_t earlier, size_t later, size_t start) const {
+  if (later <= earlier || Body(code, later).range != range)
+    return false;
+  size_t outermost = later;
+  while (range.contains(outermost) && !tokens.inside(tokens.parentOf(outermost)).contains(start))
+    outermost = tokens.parentOf(outermost);
+  // The loop's body may be an `if` with no braces around it.
+  const size_t first = startOfStatement(outermost);
+  return !tokens.has({tokens[first] == "else" ? start : first, later}, {"for", "while", "do"});
+}
+
 bool Body::hasLabel(Range part) const {
   for (size_t token = part.begin; token < part.end; ++token)
     if (endsLabel(token) && tokens[token - 1] != "default" &&

@@ -27,6 +27,9 @@ public:
   bool isStatement(Range expression) const;
   /// Whether every path to `later` has evaluated `earlier`.
   bool dominates(size_t earlier, size_t later) const;
+  /// Whether no path leads from `later` back to `earlier` but by way of `start`, which dominates
+  /// it.
+  bool onlyFollows(size_t earlier, size_t later, size_t start) const;
   /// Whether `goto` could enter `part`.
   bool hasLabel(Range part) const;
 

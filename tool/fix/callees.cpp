@@ -31,8 +31,11 @@ bool Callees::takesPointersByValue(llvm::StringRef name) {
       if (!isNamed(module, function, name))
         continue;
       entry->second = llvm::none_of(module.parametersOf(function), [&](const ir::Parameter &one) {
-        return (one.flags & ir::Parameter::Reference) &&
-               module.types[module.types[one.type].element].isAddress();
+        // A class may have a constructor that takes the pointer by reference.
+        const ir::Type &referred = module.types[module.types[one.type].element];
+        return (one.flags & ir::Parameter::ByValueRecord) ||
+               ((one.flags & ir::Parameter::Reference) &&
+                (referred.isAddress() || referred.kind == ir::TypeKind::Record));
       });
       if (!entry->second)
         return false;

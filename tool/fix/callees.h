@@ -15,7 +15,8 @@ public:
 
   /// Whether the program calls a library's function of this unqualified name.
   bool callsLibrary(llvm::StringRef name) const;
-  /// Whether there are functions of this unqualified name, and none takes a pointer by reference.
+  /// Whether there are functions of this unqualified name, and none takes a class, or a pointer by
+  /// reference.
   bool takesPointersByValue(llvm::StringRef name);
   /// Whether the delete-expression that starts at `place` runs a destructor.
   bool runsDestructor(const Location &place) const;

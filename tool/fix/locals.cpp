@@ -56,6 +56,10 @@ bool statementMayDeclare(const Tokens &tokens, size_t start, size_t name) {
 } // namespace
 
 bool Locals::isPlainHostCode() const {
+  // Like a directive, a _Pragma can make a variable stand for its copy on the device.
+  const auto expanded = definitions.expandedNames(body.code, body.range);
+  if (!expanded || expanded->contains("_Pragma") || tokens.has(body.range, {"_Pragma"}))
+    return false;
   return body.isPlain() && llvm::none_of(body.heads(), [&](Range head) {
            const auto hidden = definitions.expandedNames(body.code, head);
            return !hidden || tokens.has(head, {"__device__", "__global__"}) ||
@@ -143,10 +147,12 @@ bool Locals::isSymbol(llvm::StringRef name) const {
       const size_t start = Body(*code, use).startOfStatement(use);
       if (words.is(words.parentOf(use), {"(", "["}))
         continue;
+      // A symbol that was only named in a string need not have a definition to link to.
       if (words.has({start, use}, {"__device__", "__constant__", "__managed__"}))
-        declared |= code == &body.code
-                        ? !code->isOptional(words.offsetOf(use), tokens.offsetOf(body.range.begin))
-                        : !code->isOptional(words.offsetOf(use)) && !headersVary;
+        declared |= !words.has({start, use}, {"extern"}) &&
+                    (code == &body.code
+                         ? !code->isOptional(words.offsetOf(use), tokens.offsetOf(body.range.begin))
+                         : !code->isOptional(words.offsetOf(use)) && !headersVary);
       else if (statementMayDeclare(words, start, use))
         return false;
     }
@@ -243,6 +249,7 @@ Space Locals::allocationOf(size_t variable) const {
       tokens.has(declaration->type, {"static", "thread_local"}))
     return Space::Unknown;
   Space space = Space::Unknown;
+  size_t allocation = 0;
   for (const size_t mention : mentionsOf(tokens[variable])) {
     const bool declares = mention == declaration->name;
     if (declares ? tokens.is(mention + 1, {";", ","}) : isOnlyRead(mention))
@@ -250,11 +257,13 @@ Space Locals::allocationOf(size_t variable) const {
     if (const Range value = valueAssignedAt(mention);
         (declares && tokens[mention + 1] == "{" && value.size() == 0) ||
         (value.size() == 1 && tokens.is(value.begin, {"nullptr", "NULL", "0"}) &&
-         (space == Space::Unknown || mention > variable)))
+         (space == Space::Unknown ? Body(body.code, mention).range == body.range
+                                  : body.onlyFollows(variable, mention, allocation))))
       continue;
     if (space != Space::Unknown || !body.dominates(mention, variable) ||
         (space = allocationAt(mention)) == Space::Unknown)
       return Space::Unknown;
+    allocation = mention;
   }
   return space;
 }

@@ -122,7 +122,20 @@ bool Safety::ofRelease(size_t wrong, Range operand, llvm::StringRef right) const
     return !definitions.mayRedefine(file, "free");
   // A checker that ends in an `if` has taken the `else` after it, and may go with the edit.
   const size_t next = tokens.wholeCall(wrong).end + 2;
-  return findApi(tokens[wrong]) && failureExits(wrong) && tokens[next] != "else";
+  return findApi(tokens[wrong]) && failureExits(wrong) && tokens[next] != "else" &&
+         (findApi(right) || canSpare(tokens.wholeCall(wrong).begin - 2));
+}
+
+/// Whether a build with -Werror survives the loss of the checker's call at this token.
+bool Safety::canSpare(size_t checker) const {
+  // A use around another release may go in the same run.
+  const auto stays = [&](size_t use) {
+    const Api *api = findApi(tokens[use + 2]);
+    return use != checker && tokens[use + 3] == "(" && !(api && api->effect == Effect::Release) &&
+           !body.code.isOptional(tokens.offsetOf(use), tokens.offsetOf(checker));
+  };
+  return !checkers.describe(body.code.path(), tokens[checker]).internal ||
+         llvm::any_of(body.code.usesOf(tokens[checker]), stays);
 }
 
 } // namespace cuvet::fix

@@ -46,6 +46,7 @@ private:
   /// Whether pageable memory is taken for the device's. The reverse mistake often works.
   bool isOnWrongSide(const ApiCall &call, OperandSlot slot) const;
   bool cannotBeOnePointer(Range size) const;
+  bool canSpare(size_t checker) const;
 
   const Body &body;
   const Tokens &tokens;
