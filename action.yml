@@ -22,8 +22,18 @@ runs:
       if: inputs.archive == ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh" identify >> "$GITHUB_OUTPUT"'
-    - if: steps.source.outputs.key != ''
-      uses: actions/cache@v4
+    - id: cache
+      if: steps.source.outputs.key != ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/cuvet
+        key: ${{ steps.source.outputs.key }}
+    - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/packaging/action.sh" install'
+    # Before the check: actions/cache itself saves at the job's end, and only if nothing has failed.
+    - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/cuvet
         key: ${{ steps.source.outputs.key }}

@@ -72,5 +72,6 @@ check() {
 
 case $1 in
 identify) identify ;;
+install) install_cuvet ;;
 check) check ;;
 esac
