@@ -8,7 +8,7 @@ namespace cuvet {
 namespace {
 
 constexpr std::string_view kSpecialInMessage = "%\n";
-constexpr std::string_view kSpecialInProperty = "%\r\n:,";
+constexpr std::string_view kSpecialInProperty = "%:,";
 
 std::string escape(std::string_view text, std::string_view special) {
   return percentEncode(text, [&](char byte) { return special.find(byte) != special.npos; });
@@ -26,7 +26,8 @@ std::string annotation(const Finding &finding, const std::string &root, Sources 
   std::string command =
       cat("::", nameOf(finding.severity), " title=cuvet (", nameOf(finding.check), ")");
   if (!location.file.empty())
-    command += cat(",file=", escape(relativePath(location.file, root), kSpecialInProperty));
+    command +=
+        cat(",file=", escape(printable(relativePath(location.file, root)), kSpecialInProperty));
   if (location.line != 0) {
     const auto [start, end] = sources.rangeOf(location);
     command += cat(",line=", start.line, ",endLine=", end.line);
@@ -50,7 +51,7 @@ std::string writeGithub(const Report &report) {
     text += annotation(finding, root, sources);
   for (const Gap &gap : report.gaps)
     text += cat("::notice title=cuvet::",
-                escape(describe({gap.subject}, root, gap.cause), kSpecialInMessage), "\n");
+                escape(describe({gap.subject}, root, gap.message()), kSpecialInMessage), "\n");
   return text + lastLine(report);
 }
 

@@ -56,11 +56,11 @@ std::string writeJson(const Report &report) {
   for (const Finding &finding : report.findings)
     root["findings"].push_back(toJson(finding));
   for (const Gap &gap : report.gaps)
-    root["gaps"].push_back({{"subject", gap.subject}, {"cause", gap.cause}});
+    root["gaps"].push_back({{"subject", gap.subject}, {"cause", gap.message()}});
   root["summary"]["text"] = report.coverage;
   for (const auto &[name, count] : report.counts)
     root["summary"][name] = count;
-  return root.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return printableJson(root.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
 
 } // namespace cuvet

@@ -44,6 +44,11 @@ std::string_view nameOf(Severity severity) {
 
 std::string spellPosition(const Location &location) {
   std::string text = printable(location.file);
+  // After any of Unicode's blanks, "::" would start a workflow command.
+  const auto first =
+      std::ranges::find_if(text, [](char byte) { return byte > ' ' && byte <= '~'; });
+  if (first != text.end() && *first == ':')
+    text.insert(0, "./");
   if (location.line != 0)
     text += cat(":", location.line);
   if (location.column != 0)
@@ -54,7 +59,8 @@ std::string spellPosition(const Location &location) {
 std::string lastLine(const Report &report) {
   const int64_t errors = std::ranges::count(report.findings, Severity::Error, &Finding::severity);
   return cat("cuvet: ", counted(errors, "error"), ", ",
-             counted(std::ssize(report.findings) - errors, "warning"), "; ", report.coverage, "\n");
+             counted(std::ssize(report.findings) - errors, "warning"), "; ",
+             printable(report.coverage), "\n");
 }
 
 std::string percentEncode(std::string_view text, const std::function<bool(char)> &isSpecial) {

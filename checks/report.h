@@ -25,11 +25,17 @@ std::optional<Format> findFormat(std::string_view name);
 struct Gap {
   std::string subject;
   std::string cause;
+  /// What is particular to the subject. Gaps are folded by their cause alone.
+  std::string detail;
+
+  std::string message() const { return detail.empty() ? cause : cause + ": " + detail; }
 };
 
 struct Report {
   std::vector<Finding> findings;
   std::vector<Gap> gaps;
+  /// Set where a gap keeps a report with no findings from counting as clean.
+  bool inconclusive = false;
   /// What to do about the gaps. Only the text has it.
   std::string advice;
   /// How much was checked and how much was not: as a sentence, which ends the text, and by name.
@@ -63,10 +69,12 @@ std::string writeReport(const Report &report, Format format, const TextOptions &
 // What the writers share.
 std::string_view version();
 std::string_view nameOf(Severity severity);
-/// "file:line:column", as far as they are known.
+/// "file:line:column", as far as they are known. It is safe at the start of a line.
 std::string spellPosition(const Location &location);
 /// "cuvet: 1 error, 0 warnings; " and the coverage.
 std::string lastLine(const Report &report);
+/// Escapes what `printable` would replace, which leaves the document's value as it is.
+std::string printableJson(std::string_view document);
 std::string percentEncode(std::string_view text, const std::function<bool(char)> &isSpecial);
 
 /// Whether text for this file descriptor should have colour. Honours NO_COLOR.

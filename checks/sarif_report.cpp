@@ -1,4 +1,7 @@
 // SARIF 2.1.0, in the shape that GitHub code scanning reads.
+//
+// It rejects a whole upload in which a result's location, or a related one, names no file, and it
+// shows a result only if that has a line.
 #include "checks/identity.h"
 #include "checks/lexing.h"
 #include "checks/patterns.h"
@@ -8,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <ranges>
 
 namespace cuvet {
 namespace {
@@ -29,7 +33,7 @@ std::string encodePath(std::string_view path) {
 Json message(std::string_view text) {
   const bool likeLink = text.find("](") != std::string_view::npos;
   std::string escaped;
-  for (const char letter : text) {
+  for (const char letter : printable(text)) {
     if (letter == '{' || letter == '}')
       escaped += letter;
     else if (likeLink && (letter == '[' || letter == ']' || letter == '\\'))
@@ -56,6 +60,21 @@ Json rule(const CheckInfo &info) {
           {"properties", {{"tags", Json::array({"correctness", "cuda"})}}}};
 }
 
+/// A program without line tables has only its binaries to point at.
+Location placeOf(const Frame &frame) {
+  return frame.location.file.empty() ? Location{frame.module} : frame.location;
+}
+
+/// `own` if it has a file, else the innermost frame that has one, else `fallback`.
+Location placeOf(const Location &own, const std::vector<Frame> &stack, const Location &fallback) {
+  if (!own.file.empty())
+    return own;
+  for (const Frame &frame : stack)
+    if (Location place = placeOf(frame); !place.file.empty())
+      return place;
+  return fallback;
+}
+
 class Writer {
 public:
   Json run(const Report &report) {
@@ -73,7 +92,7 @@ public:
 
     Json notices = Json::array();
     for (const Gap &gap : report.gaps) {
-      notices.push_back({{"level", "warning"}, {"message", message(gap.cause)}});
+      notices.push_back({{"level", "warning"}, {"message", message(gap.message())}});
       if (!gap.subject.empty())
         notices.back()["locations"].push_back(location({gap.subject}));
     }
@@ -102,7 +121,7 @@ private:
 
   Json region(const Location &place) {
     if (place.column == 0)
-      return {{"startLine", place.line}};
+      return {{"startLine", std::max(place.line, 1U)}};
     const auto [start, end] = sources.rangeOf(place);
     return {{"startLine", start.line},
             {"startColumn", start.column},
@@ -111,12 +130,8 @@ private:
   }
 
   Json location(const Location &place, std::string_view text = {}) {
-    Json entry = Json::object();
-    if (!place.file.empty()) {
-      entry["physicalLocation"]["artifactLocation"] = artifact(place.file);
-      if (place.line != 0)
-        entry["physicalLocation"]["region"] = region(place);
-    }
+    Json entry{{"physicalLocation",
+                {{"artifactLocation", artifact(place.file)}, {"region", region(place)}}}};
     if (!text.empty())
       entry["message"] = message(text);
     return entry;
@@ -124,9 +139,11 @@ private:
 
   void addStack(Json &result, const std::vector<Frame> &stack, std::string_view text) {
     Json frames;
-    for (const Frame &frame : stack)
-      frames.push_back(
-          {{"location", location(frame.location, frame.function)}, {"module", frame.module}});
+    for (const Frame &frame : stack) {
+      frames.push_back({{"module", frame.module}});
+      if (const Location place = placeOf(frame); !place.file.empty())
+        frames.back()["location"] = location(place, frame.function);
+    }
     if (!stack.empty())
       result["stacks"].push_back({{"message", message(text)}, {"frames", frames}});
   }
@@ -144,10 +161,10 @@ private:
   }
 
   Json result(const Finding &finding) {
-    // Code scanning needs a file, and a program without line tables has only its binaries.
-    const Location place = finding.location.file.empty() && !finding.stack.empty()
-                               ? Location{finding.stack.front().module}
-                               : finding.location;
+    Location fallback{root + "/."};
+    for (const Note &note : std::views::reverse(finding.notes))
+      fallback = placeOf(note.location, note.stack, fallback);
+    const Location place = placeOf(finding.location, finding.stack, fallback);
     Json entry{{"ruleId", nameOf(finding.check)},
                {"ruleIndex", static_cast<int>(finding.check)},
                {"level", nameOf(finding.severity)},
@@ -161,7 +178,7 @@ private:
 
     Json steps;
     for (const Note &note : finding.notes) {
-      Json related = location(note.location, note.message);
+      Json related = location(placeOf(note.location, note.stack, place), note.message);
       if (!note.location.file.empty())
         steps.push_back({{"location", related}});
       related["id"] = entry["relatedLocations"].size() + 1;
@@ -186,7 +203,7 @@ private:
 std::string writeSarif(const Report &report) {
   Json log{{"$schema", kSchema}, {"version", "2.1.0"}};
   log["runs"].push_back(Writer().run(report));
-  return log.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return printableJson(log.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
 
 } // namespace cuvet

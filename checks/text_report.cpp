@@ -21,7 +21,7 @@ constexpr std::string_view kGreen = "\033[1;32m";
 /// Blanks that reach as far as `text` does: one for each character, with its tabs kept.
 std::string blanksUnder(std::string_view text) {
   std::string blanks;
-  for (const char byte : text)
+  for (const char byte : printable(text))
     if ((byte & 0xc0) != 0x80)
       blanks += byte == '\t' ? '\t' : ' ';
   return blanks;
@@ -61,7 +61,7 @@ public:
       size_t &count = alike[gap.cause];
       if (count == 0)
         continue;
-      note({.file = gap.subject}, gap.cause);
+      note({.file = gap.subject}, gap.message());
       if (fold && count > kShownWhenFolded)
         note({},
              cat(std::exchange(count, 0) - 1, " more for the same cause; --no-fold lists them"));
@@ -89,10 +89,10 @@ private:
     const size_t from = column > kWidestExcerpt / 2 && whole.size() > kWidestExcerpt
                             ? column - kWidestExcerpt / 2
                             : 0;
-    const std::string line = printable(whole.substr(from, kWidestExcerpt));
+    const std::string_view line = whole.substr(from, kWidestExcerpt);
     std::string number = cat(location.line);
     number.insert(0, 5 - std::min<size_t>(number.size(), 5), ' ');
-    text += cat(number, " | ", line, "\n");
+    text += cat(number, " | ", printable(line), "\n");
     if (location.column == 0)
       return;
     const std::string margin =

@@ -28,13 +28,6 @@ std::string unknownName(std::string_view what, std::string_view name,
   return cat("unknown ", what, " '", printable(name), "'; did you mean '", *nearest, "'?");
 }
 
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(
-      result, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }, '?');
-  return result;
-}
-
 std::string counted(int64_t count, std::string_view noun) {
   return cat(count, " ", noun, count == 1 ? "" : "s");
 }

@@ -3,6 +3,7 @@
 #include "tool/cli/commands.h"
 #include "tool/project/files.h"
 #include "tool/project/output.h"
+#include "tool/project/toolkit.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -79,7 +80,11 @@ bool Output::write(const Report &report, int descriptor) const {
 }
 
 ExitCode fail(const std::string &message) {
-  llvm::errs() << "cuvet: " << message << '\n';
+  // Only the advice has a line break that is cuvet's own.
+  llvm::StringRef cause = message;
+  const std::string advice = project::adviceOnToolkit();
+  const bool advises = cause.consume_back(advice);
+  llvm::errs() << "cuvet: " << printable(cause) << (advises ? advice : "") << '\n';
   return Trouble;
 }
 

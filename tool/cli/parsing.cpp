@@ -87,12 +87,14 @@ llvm::Expected<frontend::Options> Parsing::open() const {
 std::optional<ExitCode> Parsing::runInstead(const project::Project &project,
                                             const frontend::Options &opened) const {
   if (printCommands) {
-    llvm::json::OStream out(llvm::outs(), 2);
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    llvm::json::OStream out(stream, 2);
     out.array([&] {
       for (const project::Unit &unit : project.units)
         out.value(commandOf(unit));
     });
-    llvm::outs() << "\n";
+    llvm::outs() << printableJson(text) << "\n";
     return Clean;
   }
   if (shards == 0)

@@ -309,7 +309,8 @@ private:
           store.put(wish.key(), bytes);
           send(bytes);
           if (sources.trace)
-            llvm::errs() << cat("precompiling ", describeLayer(wish.headers, wish.opening), ": ",
+            llvm::errs() << cat("precompiling ",
+                                printable(describeLayer(wish.headers, wish.opening)), ": ",
                                 std::clock() * 1000 / CLOCKS_PER_SEC, " ms, for ",
                                 counted(wish.readers.size(), "parse"), "\n");
         },
