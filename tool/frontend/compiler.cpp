@@ -3,6 +3,7 @@
 #include "tool/frontend/constant_calls.h"
 #include "tool/frontend/launch_braces.h"
 #include "tool/frontend/spaces.h"
+#include "tool/frontend/system_pragmas.h"
 #include "tool/project/files.h"
 
 #include "clang/Basic/DiagnosticLex.h"
@@ -103,6 +104,7 @@ public:
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef /*file*/) override {
+    limitSystemHeaderPragmas(compiler.getPreprocessor());
     if (compiler.getLangOpts().CUDA)
       acceptLaunchBraces(compiler.getPreprocessor());
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;

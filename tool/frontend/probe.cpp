@@ -2,6 +2,7 @@
 
 #include "tool/cache/bytes.h"
 #include "tool/frontend/compiler.h"
+#include "tool/frontend/system_pragmas.h"
 #include "tool/frontend/user_files.h"
 
 #include "clang/Frontend/FrontendAction.h"
@@ -51,6 +52,7 @@ public:
 
   bool BeginSourceFileAction(CompilerInstance &compiler) override {
     Preprocessor &preprocessor = compiler.getPreprocessor();
+    limitSystemHeaderPragmas(preprocessor);
     preprocessor.addPPCallbacks(
         std::make_unique<Emptier>(compiler.getSourceManager(), result.headers));
     const auto unsaved = llvm::make_first_range(sources.buffers);
