@@ -26,17 +26,22 @@ static bool fromJSON(const llvm::json::Value &value, Entry &entry, llvm::json::P
   return true;
 }
 
-std::string findDatabase(const Request &request) {
+std::string locateDatabase(const Request &request) {
   if (!request.buildDir.empty())
-    return absolute(fs::is_directory(request.buildDir) ? join(request.buildDir, kDatabaseName)
-                                                       : request.buildDir);
+    return fs::is_directory(request.buildDir) ? join(request.buildDir, kDatabaseName)
+                                              : request.buildDir;
   std::vector<std::string> folders = request.paths;
   folders.emplace_back(".");
   for (const std::string &folder : folders)
     for (const std::string &place : {folder, join(folder, "build")})
       if (const std::string file = join(place, kDatabaseName); fs::exists(file))
-        return absolute(file);
+        return file;
   return "";
+}
+
+std::string findDatabase(const Request &request) {
+  const std::string file = locateDatabase(request);
+  return file.empty() ? "" : absolute(file);
 }
 
 llvm::Expected<std::vector<Entry>> readDatabase(llvm::StringRef path) {

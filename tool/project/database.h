@@ -21,6 +21,9 @@ struct Entry {
 /// folder; else an empty string.
 std::string findDatabase(const Request &request);
 
+/// The same, named as the user would name it: no link is resolved.
+std::string locateDatabase(const Request &request);
+
 /// The entries in the order written. An error names the file and the place in it.
 llvm::Expected<std::vector<Entry>> readDatabase(llvm::StringRef path);
 

@@ -14,6 +14,9 @@ namespace cuvet::project {
 /// What a file's extension says that it is.
 enum class FileKind : std::uint8_t { Other, C, Cxx, Cuda, Header, CudaHeader };
 FileKind kindOf(llvm::StringRef path);
+inline bool isHeader(FileKind kind) {
+  return kind == FileKind::Header || kind == FileKind::CudaHeader;
+}
 
 std::string join(llvm::StringRef folder, const llvm::Twine &name);
 

@@ -2,6 +2,7 @@
 
 #include "tool/project/database.h"
 #include "tool/project/files.h"
+#include "tool/project/moved.h"
 #include "tool/project/tree.h"
 #include "tool/project/unit.h"
 
@@ -16,8 +17,6 @@
 namespace cuvet::project {
 namespace {
 namespace fs = llvm::sys::fs;
-
-bool isHeader(FileKind kind) { return kind == FileKind::Header || kind == FileKind::CudaHeader; }
 
 /// A file for which no database has a command.
 struct Found {
@@ -39,7 +38,7 @@ public:
                                      "', which --cuda-path names. " + adviceOnToolkit());
     project.database = findDatabase(request);
     if (!project.database.empty())
-      if (auto error = readDatabase(project.database).moveInto(entries))
+      if (auto error = readEntries())
         return error;
 
     std::vector<std::string> paths = request.paths;
@@ -63,6 +62,17 @@ public:
   }
 
 private:
+  llvm::Error readEntries() {
+    if (auto error = readDatabase(project.database).moveInto(entries))
+      return error;
+    if (auto error = Move::find(request, entries).moveInto(move))
+      return error;
+    for (Entry &entry : entries)
+      move.apply(entry);
+    project.movedFrom = move.origin();
+    return llvm::Error::success();
+  }
+
   llvm::Error addDatabase() {
     const auto exists = [](const Entry &entry) { return fs::exists(entry.file); };
     const auto present = llvm::find_if(entries, exists);
@@ -133,6 +143,7 @@ private:
       if (kindOf(entry.file) == FileKind::Other && flags.language != Language::Cuda)
         continue;
       any = true;
+      move.apply(flags);
       addFlags(flags, request.extraFlags, current);
       auto toolkit = toolkitFor(flags, toolkits);
       if (!toolkit)
@@ -218,6 +229,7 @@ private:
   Flags extra;
   ToolkitFinder toolkits{usualToolkitFolders()};
   std::vector<Entry> entries;
+  Move move;
   std::map<std::string, Tree> trees;
   std::map<std::string, Found> found;
   std::map<std::string, Unit> units;

@@ -48,10 +48,17 @@ struct Project {
   std::vector<Header> headers;
   /// The compile_commands.json that was read, if any.
   std::string database;
+  /// The folder that it was written for, if its paths were redirected to a copy of that.
+  std::string movedFrom;
   /// C and C++ sources under the paths that are left out because they do not use CUDA.
   size_t withoutCuda = 0;
   /// CUDA sources under the paths that are left out because the database's build does not use them.
   std::vector<std::string> notInDatabase;
+
+  /// The units are numbered first, and then the headers.
+  const Unit &unitAt(size_t index) const {
+    return index < units.size() ? units[index] : headers[index - units.size()].unit;
+  }
 };
 
 /// Fails, with a message for the user, unless there is something to parse and a toolkit for it.

@@ -23,6 +23,13 @@ size_t sharedDepth(StringRef a, StringRef b) {
   return std::distance(path::begin(a), end);
 }
 
+/// Its .git is a file that names a folder, as is that of a linked work tree.
+bool isSubmodule(StringRef checkout) {
+  const std::optional<std::string> link =
+      llvm::expectedToOptional(readFile(join(checkout, ".git")));
+  return link && path::filename(path::parent_path(StringRef(*link).trim())) != "worktrees";
+}
+
 } // namespace
 
 const Scan &Tree::scan(const std::string &file) {
@@ -117,8 +124,7 @@ std::string rootOf(const std::string &start) {
   for (StringRef dir = folder; !dir.empty(); dir = path::parent_path(dir))
     if (fs::exists(join(dir, repository.empty() ? ".git" : ".gitmodules"))) {
       repository = dir;
-      // That of a submodule is a file.
-      if (fs::is_directory(join(dir, ".git")))
+      if (!isSubmodule(dir))
         break;
     }
   if (!repository.empty())
