@@ -3,7 +3,7 @@
 #include "tool/cli/commands.h"
 #include "tool/cli/parsing.h"
 #include "tool/cli/paths.h"
-#include "tool/lint/history.h"
+#include "tool/lint/earlier.h"
 #include "tool/lint/lint.h"
 #include "tool/project/files.h"
 
@@ -63,14 +63,7 @@ llvm::Error addKnown(lint::Job &job, const CheckOptions &options, const std::str
       return error;
   if (!options.revision)
     return llvm::Error::success();
-  auto texts = lint::readEarlierSources(folder, *options.revision);
-  if (!texts)
-    return texts.takeError();
-  lint::Baseline earlier{folder};
-  Sources sources(*texts);
-  earlier.add(lint::run(job, std::move(*texts)).report.findings, sources);
-  job.earlier = std::move(earlier);
-  return llvm::Error::success();
+  return lint::addEarlier(job, options.request.paths.empty() ? "." : folder, *options.revision);
 }
 
 /// Fixes the files and leaves in `survey` what remains, or else prints the patch.
@@ -129,6 +122,9 @@ ExitCode check(CheckOptions &options) {
   job.exclude();
   if (const auto exitCode = options.parsing.runInstead(job.project, job.parsing))
     return *exitCode;
+  if (job.project.units.empty() && job.project.headers.empty())
+    return fail(cat("nothing was checked: '", job.settings.file, "' excludes ",
+                    job.excluded == 1 ? "the only file" : cat("all ", job.excluded, " files")));
   if (llvm::Error error = addKnown(job, options, folder))
     return fail(llvm::toString(std::move(error)));
 
@@ -151,7 +147,9 @@ ExitCode check(CheckOptions &options) {
   shortenPaths(report);
   if (!options.output.write(report, options.dryRun ? STDERR_FILENO : STDOUT_FILENO))
     return Trouble;
-  return !report.findings.empty() ? Findings : survey.incomplete.empty() ? Clean : Trouble;
+  if (!report.findings.empty())
+    return Findings;
+  return survey.incomplete.empty() && !report.inconclusive ? Clean : Trouble;
 }
 
 } // namespace

@@ -59,6 +59,7 @@ void parseUnit(const project::Unit &unit, Sources sources, const Chains &chains,
     if (parsed.cause.empty())
       parsed.cause = pass.cause;
     llvm::append_range(parsed.userFiles, pass.files.paths);
+    llvm::append_range(parsed.templates, pass.templates);
     if (pass.module && !devicePass)
       parsed.names = sharedNames(*pass.module);
     if (pass.module)
@@ -101,6 +102,7 @@ Result resultOf(Job job) {
   if (!result.modules.empty())
     result.coverage = result.cause.empty() ? Coverage::Whole : Coverage::Partial;
   result.userFiles = std::move(job.parsed.userFiles);
+  result.templates = std::move(job.parsed.templates);
   return result;
 }
 
@@ -110,10 +112,11 @@ public:
       : reach(options.buffers), options(options),
         sources{.buffers = {options.buffers.begin(), options.buffers.end()},
                 .editing = options.editing,
-                .trace = options.trace},
+                .trace = options.trace,
+                .guesses = options.guesses},
         checker(plainFiles(sources)),
         cache(options.cache, checker, llvm::sys::path::parent_path(project.database).str(),
-              options.shortcuts) {}
+              cat(options.shortcuts ? "fast" : "all", static_cast<int>(options.guesses))) {}
 
   void run(std::vector<Job> jobs) {
     total += jobs.size();

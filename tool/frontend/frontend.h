@@ -5,6 +5,7 @@
 #pragma once
 
 #include "tool/cache/store.h"
+#include "tool/frontend/templates.h"
 #include "tool/frontend/workers.h"
 #include "tool/ir/module.h"
 #include "tool/project/project.h"
@@ -31,6 +32,8 @@ struct Result {
   ir::Modules modules;
   /// The files read, apart from library headers.
   std::vector<std::string> userFiles;
+  /// Those that use CUDA, with or without an instance.
+  std::vector<Template> templates;
   /// Whether it came from the cache.
   bool reused = false;
 };
@@ -51,6 +54,7 @@ struct Options {
   /// Prints a line on stderr for each parse: its time and memory, and which headers came
   /// precompiled.
   bool trace = false;
+  Guesses guesses = Guesses::None;
   /// Called after each file. The total grows when headers turn out to need a parse of their own.
   std::function<void(size_t done, size_t total, const std::string &file)> progress;
 };

@@ -29,18 +29,6 @@ template <class Entry> ir::Id add(std::vector<Entry> &table, const Entry &entry)
   return static_cast<ir::Id>(table.size() - 1);
 }
 
-/// Leaves out template arguments and inline namespaces, which differ between library versions.
-std::string qualifiedName(const NamedDecl *declaration) {
-  std::string name = isa<CXXConstructorDecl>(declaration)
-                         ? cast<CXXConstructorDecl>(declaration)->getParent()->getNameAsString()
-                         : declaration->getNameAsString();
-  for (const DeclContext *scope = declaration->getDeclContext(); scope; scope = scope->getParent())
-    if (const auto *named = dyn_cast<NamedDecl>(scope);
-        named && named->getIdentifier() && !scope->isInlineNamespace())
-      name.insert(0, named->getName().str() + "::");
-  return name;
-}
-
 const TemplateArgumentList *classArguments(const FunctionDecl *function) {
   const auto *owner = dyn_cast<ClassTemplateSpecializationDecl>(function->getDeclContext());
   return owner ? &owner->getTemplateArgs() : nullptr;
@@ -88,6 +76,17 @@ llvm::StringRef nameOf(const ParmVarDecl *parameter, const FunctionDecl *functio
 }
 
 } // namespace
+
+std::string qualifiedName(const NamedDecl *declaration) {
+  std::string name = isa<CXXConstructorDecl>(declaration)
+                         ? cast<CXXConstructorDecl>(declaration)->getParent()->getNameAsString()
+                         : declaration->getNameAsString();
+  for (const DeclContext *scope = declaration->getDeclContext(); scope; scope = scope->getParent())
+    if (const auto *named = dyn_cast<NamedDecl>(scope);
+        named && named->getIdentifier() && !scope->isInlineNamespace())
+      name.insert(0, named->getName().str() + "::");
+  return name;
+}
 
 bool isLoweredHeader(llvm::StringRef path) {
   static constexpr llvm::StringLiteral kHeaders[] = {"unique_ptr.h",

@@ -61,6 +61,9 @@ private:
   llvm::DenseMap<const clang::Decl *, ir::Id> entries;
 };
 
+/// Leaves out template arguments and inline namespaces, which differ between library versions.
+std::string qualifiedName(const clang::NamedDecl *declaration);
+
 /// Whether values of a type live in memory, so that an expression gives their address.
 inline bool isAggregate(clang::QualType type) {
   return type->isRecordType() || type->isArrayType();

@@ -45,18 +45,13 @@ private:
     TemplateArgumentListInfo written(where, where);
     for (const TemplateArgument &argument : trialFor(pattern))
       written.addArgument(sema.getTrivialTemplateArgumentLoc(argument, {}, where));
-    if (written.size() != 0) {
-      const DiagnosticErrorTrap trap(sema.getDiagnostics());
-      const QualType type = sema.CheckTemplateIdType(
-          ElaboratedTypeKeyword::None, TemplateName(pattern), where, written, nullptr, false);
-      if (type.isNull() || !sema.isCompleteType(where, type) || trap.hasErrorOccurred())
-        return;
-    }
+    if (written.size() != 0 && classInstance(sema, pattern, written).isNull())
+      return;
     for (ClassTemplateSpecializationDecl *instance : llvm::to_vector(pattern->specializations()))
       if (instance->hasDefinition() && !instance->isInvalidDecl())
         for (CXXMethodDecl *method : llvm::to_vector(instance->methods()))
           if (isa<CXXDestructorDecl>(method) || sources.isInMainFile(where))
-            define(method);
+            defineInstance(sema, method);
   }
 
   void visitFunction(FunctionTemplateDecl *pattern) {
@@ -66,18 +61,7 @@ private:
       if (FunctionDecl *instance = sema.InstantiateFunctionDeclaration(
               pattern, TemplateArgumentList::CreateCopy(context, arguments),
               pattern->getLocation()))
-        define(instance);
-  }
-
-  void define(FunctionDecl *function) {
-    // A kernel is judged at its launches, and this one has none.
-    if (function->hasAttr<CUDAGlobalAttr>() || function->isDefined() || function->isInvalidDecl() ||
-        function->isDefaulted() || !function->isImplicitlyInstantiable())
-      return;
-    const DiagnosticErrorTrap trap(sema.getDiagnostics());
-    sema.InstantiateFunctionDefinition(function->getLocation(), function, /*Recursive=*/true);
-    if (trap.hasErrorOccurred())
-      function->setInvalidDecl();
+        defineInstance(sema, instance);
   }
 
   Sema &sema;
@@ -86,6 +70,27 @@ private:
 };
 
 } // namespace
+
+QualType classInstance(Sema &sema, ClassTemplateDecl *pattern,
+                       TemplateArgumentListInfo &arguments) {
+  const SourceLocation where = pattern->getLocation();
+  const DiagnosticErrorTrap trap(sema.getDiagnostics());
+  const QualType type = sema.CheckTemplateIdType(ElaboratedTypeKeyword::None, TemplateName(pattern),
+                                                 where, arguments, nullptr, false);
+  return type.isNull() || !sema.isCompleteType(where, type) || trap.hasErrorOccurred() ? QualType()
+                                                                                       : type;
+}
+
+void defineInstance(Sema &sema, FunctionDecl *function) {
+  // A kernel is judged at its launches, and this one has none.
+  if (function->hasAttr<CUDAGlobalAttr>() || function->isDefined() || function->isInvalidDecl() ||
+      function->isDefaulted() || !function->isImplicitlyInstantiable())
+    return;
+  const DiagnosticErrorTrap trap(sema.getDiagnostics());
+  sema.InstantiateFunctionDefinition(function->getLocation(), function, /*Recursive=*/true);
+  if (trap.hasErrorOccurred())
+    function->setInvalidDecl();
+}
 
 void instantiateUnused(Sema &sema, UserCode userCode) {
   sema.getDiagnostics().setSuppressAllDiagnostics(true);

@@ -14,4 +14,11 @@ namespace cuvet::frontend {
 /// Whatever does not compile that way is dropped in silence.
 void instantiateUnused(clang::Sema &sema, UserCode userCode);
 
+/// A complete type, or none if the class does not compile with these arguments.
+clang::QualType classInstance(clang::Sema &sema, clang::ClassTemplateDecl *pattern,
+                              clang::TemplateArgumentListInfo &arguments);
+
+/// Instantiates a function's body, and marks the function as invalid if that does not compile.
+void defineInstance(clang::Sema &sema, clang::FunctionDecl *function);
+
 } // namespace cuvet::frontend

@@ -1,6 +1,7 @@
 #include "tool/frontend/parse.h"
 
 #include "tool/frontend/compiler.h"
+#include "tool/frontend/guess_templates.h"
 #include "tool/frontend/layer_guard.h"
 #include "tool/frontend/lower.h"
 #include "tool/frontend/lower_templates.h"
@@ -27,8 +28,13 @@ public:
     errors.audit(userCode);
     if (!layersHold())
       return;
-    if (!sources.devicePass && errors.locations().empty())
+    if (!sources.devicePass && errors.locations().empty()) {
+      const auto patterns = findTemplates(userCode);
+      pass.templates = describeTemplates(context, patterns);
       instantiateUnused(compiler.getSema(), userCode);
+      if (sources.guesses != Guesses::None)
+        instantiateByGuess(compiler.getSema(), userCode, patterns, sources.guesses);
+    }
     pass.module = lower(compiler.getSema(), userCode, sources.devicePass, errors.locations());
     // The worker is about to exit, unless a device pass follows and needs the room.
     compiler.getFrontendOpts().DisableFree = sources.devicePass || !pass.files.differOnDevice;

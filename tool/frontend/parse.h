@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tool/frontend/sources.h"
+#include "tool/frontend/templates.h"
 #include "tool/frontend/user_files.h"
 #include "tool/ir/module.h"
 
@@ -16,6 +17,8 @@ struct Pass {
   /// The first error that may have cost part of the user's code.
   std::string cause;
   UserFiles files;
+  /// Empty for the device pass, and for a file with errors.
+  std::vector<Template> templates;
   /// How many of the layers were used.
   size_t layers = 0;
 };

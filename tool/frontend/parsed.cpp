@@ -21,6 +21,8 @@ bool relocate(Parsed &parsed, const cache::Relocation &relocation) {
   parsed.cause = relocation(parsed.cause);
   for (std::string &file : parsed.userFiles)
     file = relocation(file);
+  for (Template &pattern : parsed.templates)
+    pattern.file = relocation(pattern.file);
   for (cache::Blob &packed : parsed.modules) {
     std::optional<ir::Module> module = ir::unpack(packed);
     if (!module || !ir::loadBodies(*module))
@@ -44,6 +46,9 @@ std::string Parsed::encode() const {
   writer.text(cause).texts(userFiles).texts(names).number(modules.size());
   for (const cache::Blob &module : modules)
     writer.text(module.bytes);
+  writer.number(templates.size());
+  for (const auto &[name, file, line, column, lastLine] : templates)
+    writer.text(name).text(file).number(line).number(column).number(lastLine);
   return std::move(writer.bytes);
 }
 
@@ -52,6 +57,10 @@ std::optional<Parsed> Parsed::decode(const cache::Blob &blob) {
   Parsed parsed{reader.text().str(), reader.texts(), reader.texts()};
   for (size_t left = reader.count(); left > 0; --left)
     parsed.modules.push_back({blob.owner, reader.text()});
+  const auto place = [&] { return static_cast<uint32_t>(reader.number()); };
+  for (size_t left = reader.count(); left > 0; --left)
+    parsed.templates.push_back(
+        {reader.text().str(), reader.text().str(), place(), place(), place()});
   return reader.finished() ? std::optional(std::move(parsed)) : std::nullopt;
 }
 
@@ -76,10 +85,9 @@ std::string describeFlags(const project::Unit &unit, const cache::Relocation &re
 }
 
 ParsedCache::ParsedCache(const cache::Store &store, cache::InputChecker &checker,
-                         std::string buildDir, bool shortcuts)
+                         std::string buildDir, const std::string &mode)
     : store(store), checker(checker), buildDir(std::move(buildDir)),
-      resources(project::resourceDir()), version(frontendVersion() + (shortcuts ? "fast" : "all")) {
-}
+      resources(project::resourceDir()), version(frontendVersion() + mode) {}
 
 std::vector<std::string> ParsedCache::foldersOf(const project::Unit &unit) const {
   return {project::rootOf(unit.file), buildDir, resources};

@@ -6,6 +6,7 @@
 
 #include "tool/cache/inputs.h"
 #include "tool/cache/store.h"
+#include "tool/frontend/templates.h"
 #include "tool/project/project.h"
 
 #include <optional>
@@ -23,6 +24,7 @@ struct Parsed {
   std::vector<std::string> names;
   /// As `ir::pack` gives them.
   std::vector<cache::Blob> modules;
+  std::vector<Template> templates;
 
   std::string encode() const;
   static std::optional<Parsed> decode(const cache::Blob &blob);
@@ -38,8 +40,9 @@ std::string describeFlags(const project::Unit &unit,
 
 class ParsedCache {
 public:
+  /// `mode` names the options that decide what a parse gives.
   ParsedCache(const cache::Store &store, cache::InputChecker &checker, std::string buildDir,
-              bool shortcuts);
+              const std::string &mode);
 
   std::optional<Parsed> find(const project::Unit &unit) const;
   bool keep(const project::Unit &unit, const Parsed &parsed, const cache::Inputs &inputs) const;

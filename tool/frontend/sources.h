@@ -4,6 +4,7 @@
 
 #include "tool/cache/inputs.h"
 #include "tool/frontend/layer.h"
+#include "tool/frontend/templates.h"
 #include "tool/project/project.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
@@ -25,6 +26,7 @@ struct Sources {
   /// As frontend.h says.
   bool editing = false;
   bool trace = false;
+  Guesses guesses = Guesses::None;
   /// Is told of all that is asked of the disk and the buffers, unless null.
   cache::Inputs *inputs = nullptr;
 };

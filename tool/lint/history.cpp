@@ -5,127 +5,189 @@
 #include "tool/project/files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
+#include "llvm/Support/SHA1.h"
+#include "llvm/Support/SHA256.h"
 
-#include <cstdlib>
+#include <filesystem>
 
 namespace cuvet::lint {
 namespace {
 namespace fs = llvm::sys::fs;
+using llvm::StringRef;
 
-constexpr size_t kMaxOutputBytes = size_t{4} << 30;
+/// Larger files are likely data, and are compared only if they are named like sources or included.
+constexpr uint64_t kLargestCompared = uint64_t{1} << 20;
+constexpr uint64_t kLargestRestored = uint64_t{64} << 20;
 
-llvm::Expected<std::string> git(const std::string &folder, llvm::ArrayRef<llvm::StringRef> command,
-                                llvm::StringRef input = "") {
-  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("git");
-  if (!program)
-    return llvm::createStringError("--diff needs git, which is not on PATH");
-  // A partial clone would otherwise fetch what it lacks, by a transport that it names itself.
-  setenv("GIT_ALLOW_PROTOCOL", "", 1);
-  std::vector<llvm::StringRef> arguments{*program, "-C", folder, "-c", "core.fsmonitor=false"};
-  llvm::append_range(arguments, command);
-
-  std::array<llvm::SmallString<128>, 3> streams;
-  std::array<llvm::FileRemover, 3> removers;
-  for (auto [stream, remover] : llvm::zip(streams, removers)) {
-    if (const std::error_code error = fs::createTemporaryFile("cuvet", "", stream))
-      return llvm::createStringError("cannot make a temporary file: " + error.message());
-    remover.setFile(stream);
-    std::ignore = fs::setPermissions(stream, fs::owner_read | fs::owner_write);
-  }
-  if (const std::error_code error = llvm::sys::writeFileWithEncoding(streams[0], input))
-    return llvm::createFileError(streams[0], error);
-  const int status = llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt,
-                                               {streams[0], streams[1], streams[2]});
-  Contents output = readContents(streams[status == 0 ? 1 : 2].c_str(), kMaxOutputBytes);
-  if (status == 0 && output.error.empty())
-    return std::move(output.bytes);
-  return llvm::createStringError(
-      "git " + command.front() + ": " +
-      printable(llvm::StringRef(output.bytes + output.error).split('\n').first));
-}
-
-llvm::SmallVector<llvm::StringRef> fields(llvm::StringRef text) {
-  llvm::SmallVector<llvm::StringRef> all;
-  text.split(all, '\0', -1, /*KeepEmpty=*/false);
+llvm::SmallVector<StringRef> fields(StringRef text, char separator = '\0') {
+  llvm::SmallVector<StringRef> all;
+  text.split(all, separator, -1, /*KeepEmpty=*/false);
   return all;
 }
 
-bool isSource(llvm::StringRef file) {
-  return project::kindOf(file) != project::FileKind::Other ||
-         llvm::is_contained({".inc", ".inl", ".ipp", ".tpp", ".tcc", ".def"},
-                            llvm::sys::path::extension(file));
+/// Whether git would give these bytes that hash.
+bool hasHash(const std::string &bytes, StringRef hash) {
+  const auto hashWith = [&](auto hasher) {
+    hasher.update(cat("blob ", bytes.size()) + '\0');
+    hasher.update(bytes);
+    return llvm::toHex(hasher.final(), /*LowerCase=*/true);
+  };
+  constexpr size_t kSha1Digits = 40;
+  return hash == (hash.size() == kSha1Digits ? hashWith(llvm::SHA1()) : hashWith(llvm::SHA256()));
 }
 
-llvm::Expected<std::string> findBase(const std::string &root, const std::string &revision) {
-  auto commit = git(root, {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
+bool isUnchanged(const std::string &file, StringRef hash) {
+  const Contents now = readContents(file, project::kLargestFile);
+  return now.error.empty() && hasHash(now.bytes, hash);
+}
+
+llvm::Expected<std::string> findBase(const Git &git, const std::string &revision) {
+  auto commit = git.run({"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
   if (!commit) {
     llvm::consumeError(commit.takeError());
-    return llvm::createStringError("git knows no commit '" + printable(revision) +
+    return llvm::createStringError("git knows no commit '" + revision +
                                    "'; in a shallow clone, fetch it first");
   }
-  const llvm::StringRef hash = llvm::StringRef(*commit).trim();
+  const StringRef hash = StringRef(*commit).trim();
   // A shallow clone has both ends, but not where they meet.
   const std::string base =
-      llvm::expectedToOptional(git(root, {"merge-base", hash, "HEAD"})).value_or(hash.str());
-  return llvm::StringRef(base).trim().str();
+      llvm::expectedToOptional(git.run({"merge-base", hash, "HEAD"})).value_or(hash.str());
+  return StringRef(base).trim().str();
 }
 
 } // namespace
 
-llvm::Expected<std::map<std::string, std::string>> readEarlierSources(const std::string &folder,
-                                                                      const std::string &revision) {
-  std::string root, base, tree, present, renames;
-  if (auto error = git(folder, {"rev-parse", "--show-toplevel"}).moveInto(root))
+bool isSource(StringRef file) { return project::kindOf(file) != project::FileKind::Other; }
+
+llvm::Expected<History> History::read(const std::string &root, const std::string &revision) {
+  const Git git{root};
+  std::string base;
+  if (auto error = findBase(git, revision).moveInto(base))
     return error;
-  root = project::absolute(llvm::StringRef(root).drop_back());
-  if (auto error = findBase(root, revision).moveInto(base))
+  History history;
+  history.root = root;
+  if (auto error = history.compare(git, base))
     return error;
-  if (auto error = git(root, {"ls-tree", "-rz", base}).moveInto(tree))
+  return history;
+}
+
+llvm::Error History::compare(const Git &git, const std::string &commit) {
+  std::string tree, present;
+  if (auto error = git.run({"ls-tree", "-rz", commit}).moveInto(tree))
     return error;
-  if (auto error = git(root, {"ls-files", "-zco", "--exclude-standard"}).moveInto(present))
-    return error;
-  if (auto error = git(root, {"diff-index", "--cached", "-zM", "--diff-filter=R", "--name-status",
-                              "--ignore-submodules", base})
-                       .moveInto(renames))
+  if (auto error = git.run({"ls-files", "-ztco", "--exclude-standard"}).moveInto(present))
     return error;
 
-  // Entries read "MODE TYPE HASH\tPATH". A link's text is not its blob, so it is left as it is.
-  std::map<std::string, std::string> hashes;
-  for (const llvm::StringRef file : fields(present))
-    if (isSource(file) && !fs::is_symlink_file(project::join(root, file)))
-      hashes[file.str()];
-  for (const llvm::StringRef entry : fields(tree))
-    if (const auto [head, file] = entry.split('\t'); head.starts_with("100") && isSource(file))
-      hashes[file.str()] = head.rsplit(' ').second;
-  const auto moves = fields(renames);
-  for (size_t at = 0; at + 2 < moves.size(); at += 3)
-    if (const auto old = hashes.find(moves[at + 1].str()); old != hashes.end())
-      hashes[moves[at + 2].str()] = old->second;
+  // Entries read "TAG PATH": S where a sparse checkout leaves it out, and ? where it is untracked.
+  llvm::StringMap<char> tags;
+  for (const StringRef entry : fields(present))
+    tags[project::join(git.folder, entry.drop_front(2))] = entry.front();
 
-  std::string wanted;
-  for (const auto &[file, hash] : hashes)
-    wanted += hash.empty() ? "" : hash + '\n';
-  std::string blobs;
-  if (auto error = git(root, {"cat-file", "--batch=%(objectsize)"}, wanted).moveInto(blobs))
-    return error;
-  std::map<std::string, std::string> texts;
-  llvm::StringRef rest = blobs;
-  for (const auto &[file, hash] : hashes) {
-    size_t size = 0;
-    if (!hash.empty() && (rest.consumeInteger(10, size) || !rest.consume_front("\n")))
-      return llvm::createStringError("this clone lacks the earlier text of '" + printable(file) +
-                                     "'; fetch it first");
-    const std::string path = project::join(root, file);
-    if (const Contents now = readContents(path, size);
-        !now.error.empty() || now.bytes != rest.take_front(size))
-      texts[path] = rest.take_front(size);
-    rest = rest.substr(hash.empty() ? 0 : size + 1);
+  // Entries read "MODE TYPE HASH\tPATH".
+  std::vector<std::string> changed;
+  for (const StringRef entry : fields(tree)) {
+    const auto [head, name] = entry.split('\t');
+    const std::string file = project::join(git.folder, name);
+    const StringRef hash = head.rsplit(' ').second;
+    const bool leftOut = tags.lookup(file) == 'S' && !fs::exists(file);
+    tags.erase(file);
+    if (leftOut)
+      continue;
+    if (head.starts_with("160")) {
+      submodules[file] = hash;
+    } else if (head.starts_with("120")) {
+      // What a link leads to now is not what was read through it.
+      if (std::error_code error; !hasHash(std::filesystem::read_symlink(file, error), hash))
+        lost.insert(std::filesystem::canonical(file, error));
+    } else {
+      uint64_t size = 0;
+      const bool compared = isSource(file) || fs::file_size(file, size) || size <= kLargestCompared;
+      blobs[file] = {hash.str(), compared};
+      if (compared && !isUnchanged(file, hash))
+        changed.push_back(file);
+    }
   }
-  return texts;
+  lost.erase("");
+  readTexts(git, commit, std::move(changed));
+
+  for (const auto &[file, tag] : tags)
+    if (fs::is_regular_file(file) && !fs::is_symlink_file(file) && (tag != '?' || isSource(file)))
+      texts[file.str()];
+  return llvm::Error::success();
+}
+
+void History::readTexts(const Git &git, const std::string &commit,
+                        std::vector<std::string> changed) {
+  if (changed.empty())
+    return;
+  // Asking for one object that a partial clone lacks would cost all the others.
+  const std::string listing =
+      llvm::expectedToOptional(
+          git.run({"rev-list", "--objects", "--no-object-names", "--missing=allow-any",
+                   cat("--filter=blob:limit=", kLargestRestored), commit + "^{tree}"}))
+          .value_or("");
+  const llvm::StringSet<> available(llvm::from_range, fields(listing, '\n'));
+  std::string wanted;
+  for (const std::string &file : changed)
+    if (const std::string &hash = blobs[file].hash; available.contains(hash))
+      wanted += hash + '\n';
+  const std::string contents =
+      llvm::expectedToOptional(git.run({"cat-file", "--batch=%(objectsize)"}, wanted)).value_or("");
+
+  StringRef rest = contents;
+  for (std::string &file : changed) {
+    size_t size = 0;
+    if (!available.contains(blobs[file].hash) || rest.consumeInteger(10, size) ||
+        !rest.consume_front("\n")) {
+      lost.insert(std::move(file));
+      continue;
+    }
+    if (const StringRef text = rest.take_front(size); text.contains('\0'))
+      blobs[file].compared = false;
+    else
+      texts[file] = text;
+    rest = rest.substr(size + 1);
+  }
+}
+
+bool History::include(StringRef path) {
+  const size_t before = texts.size();
+  // Those within a submodule are added as it is compared, and sort after it.
+  for (auto next = submodules.begin(); next != submodules.end();) {
+    const auto &[folder, commit] = *next;
+    if (!project::isUnder(path, folder)) {
+      ++next;
+      continue;
+    }
+    if (!fs::exists(project::join(folder, ".git")) ||
+        llvm::errorToBool(compare({folder, /*isSubmodule=*/true}, commit)))
+      lost.insert(folder);
+    next = submodules.erase(next);
+  }
+  return texts.size() != before;
+}
+
+History::State History::stateOf(const std::string &file) const {
+  for (StringRef at = file; !at.empty(); at = llvm::sys::path::parent_path(at))
+    if (lost.contains(at.str()))
+      return State::Lost;
+  if (texts.contains(file))
+    return State::Known;
+  const auto blob = blobs.find(file);
+  if (blob == blobs.end())
+    return State::Untracked;
+  return blob->second.compared || isUnchanged(file, blob->second.hash) ? State::Known : State::Lost;
+}
+
+std::vector<std::string> History::files() const {
+  std::vector<std::string> names;
+  for (const auto &[file, blob] : blobs)
+    if (blob.compared)
+      names.push_back(file.str());
+  return names;
 }
 
 } // namespace cuvet::lint

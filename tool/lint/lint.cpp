@@ -5,8 +5,10 @@
 #include "tool/analysis/analysis.h"
 #include "tool/fix/propose.h"
 #include "tool/lint/remembered.h"
+#include "tool/lint/uninstantiated.h"
 #include "tool/project/files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -51,6 +53,9 @@ void account(Report &report, const project::Project &project,
                    {"functions", outcome.functions},
                    {"cachedFunctions", outcome.recalled},
                    {"overBudget", outcome.overBudget.size()}};
+  if (!project.movedFrom.empty())
+    report.gaps.push_back({project.database, cat("it was written for '", project.movedFrom,
+                                                 "'; this copy is checked with its flags")});
   const size_t unrelated = project.withoutCuda + project.units.size() -
                            llvm::count_if(results, [&](const frontend::Result &result) {
                              return result.index < project.units.size();
@@ -90,6 +95,19 @@ analysis::Outcome analyzeWhatFits(const Job &job, std::span<frontend::Result> re
     }
   }
   return sum;
+}
+
+void printDump(llvm::StringRef text) {
+  const auto lines = llvm::map_range(llvm::split(text, '\n'), printable);
+  llvm::errs() << llvm::join(llvm::to_vector(lines), "\n");
+}
+
+void explainNew(Report &report, const Job &job) {
+  std::map<std::string, std::string> left = job.notComparable;
+  for (const Finding &finding : report.findings)
+    if (auto entry = left.extract(finding.location.file))
+      report.gaps.push_back(
+          {entry.key(), cat("findings here may be old, but count as new: ", entry.mapped())});
 }
 
 std::set<std::string> incompleteOf(const std::vector<frontend::Result> &results) {
@@ -152,7 +170,7 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
     llvm::append_range(modules, llvm::make_pointer_range(result.modules));
   if (job.dump == "ir")
     for (const ir::Module *module : modules)
-      llvm::errs() << ir::dump(*module);
+      printDump(ir::dump(*module));
   Survey survey{.outline = fix::Outline(modules), .incomplete = incompleteOf(results)};
   // Most headers are read by many files.
   llvm::StringMap<std::string> absolute;
@@ -172,10 +190,13 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
 
   analysis::Outcome analysed = analyzeWhatFits(job, results);
   survey.incomplete = incompleteOf(results);
-  llvm::errs() << analysed.summaries;
+  printDump(analysed.summaries);
   Report &report = survey.report;
   report.findings = std::move(analysed.findings);
   account(report, job.project, results, analysed);
+  // An editor has only some of the files, so it cannot tell what none of them instantiates.
+  if (!job.parsing.editing)
+    checkUninstantiated(report, job, results);
   report.tell("excluded", job.excluded, cat(counted(job.excluded, "file"), " excluded"));
   sortFindings(report.findings);
   for (const Finding &finding : report.findings)
@@ -190,15 +211,20 @@ Survey analyze(const Job &job, std::vector<frontend::Result> results) {
   };
   subtract(job.baseline, "inBaseline", " in the baseline");
   subtract(job.earlier, "notNew", " not new");
+  explainNew(report, job);
   fix::propose(report.findings, survey.outline, sources);
   return survey;
 }
 
-Survey run(Job job, std::map<std::string, std::string> buffers) {
+void prepare(Job &job, std::map<std::string, std::string> buffers) {
   job.parsing.buffers = std::move(buffers);
   std::vector<std::string> &names = job.parsing.onlyLinkedTo.emplace();
   for (const Allocator &allocator : job.settings.allocators)
     names.insert(names.end(), {allocator.function, allocator.deallocator});
+}
+
+Survey run(Job job, std::map<std::string, std::string> buffers) {
+  prepare(job, std::move(buffers));
   return analyze(job, parse(job));
 }
 

@@ -16,6 +16,8 @@ struct Job {
   std::string dump;    ///< The stage to print on stderr, if any: "ir" or "summaries".
   std::optional<Baseline> baseline;
   std::optional<Baseline> earlier; ///< What an earlier commit has besides.
+  /// Why findings count as new in the files whose earlier state cannot be known.
+  std::map<std::string, std::string> notComparable;
   /// If set, the job ends before the analysis unless only these files fail to parse whole.
   std::optional<std::set<std::string>> tolerated;
 
@@ -30,6 +32,9 @@ std::string describeGap(const frontend::Result &result);
 
 /// Parses the project's files. The results are in the project's order.
 std::vector<frontend::Result> parse(const Job &job);
+
+/// Makes the job parse `buffers` in place of its files, and leave out what has no CUDA.
+void prepare(Job &job, std::map<std::string, std::string> buffers);
 
 Survey analyze(const Job &job, std::vector<frontend::Result> results);
 

@@ -86,6 +86,8 @@ public:
 private:
   void readDirective(StringRef name, StringRef rest) {
     rest = rest.ltrim(" \t");
+    if (name.starts_with("if") || name.starts_with("elif"))
+      readCondition(rest);
     if (name == "include")
       readInclude(rest);
     else if (name == "define")
@@ -96,6 +98,16 @@ private:
       conditions.back() = name == "else" ? "" : switchIn(rest);
     else if (!conditions.empty() && name == "endif")
       conditions.pop_back();
+  }
+
+  void readCondition(StringRef rest) {
+    size_t end = rest.find('\n');
+    while (end != StringRef::npos && rest.take_front(end).rtrim('\r').ends_with("\\"))
+      end = rest.find('\n', end + 1);
+    forEachWord(rest.take_front(end), [&](StringRef word, StringRef) {
+      if ((llvm::isAlpha(word[0]) || word[0] == '_') && word != "defined")
+        scan.tested.push_back(firstWordOf(word));
+    });
   }
 
   void readInclude(StringRef rest) {

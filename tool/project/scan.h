@@ -28,6 +28,8 @@ struct Scan {
   std::vector<Word> words;
   /// Those that it defines.
   std::vector<Word> macros;
+  /// Those that its #if and #ifdef lines ask about.
+  std::vector<Word> tested;
   /// The macros, named like USE_CUDA, that must be defined for it to include CUDA's own header.
   std::vector<std::string> switches;
   /// Whether it names CUDA's headers, calls or keywords.
