@@ -10,7 +10,8 @@
 
 namespace cuvet::runtime {
 
-/// Set once, at start-up. Until then, nothing need be told to the table.
+/// Once, at start-up. Until then, nothing need be told to the table.
+void startTrackingHeap();
 inline constinit std::atomic<bool> tracksHeap = false;
 
 void addHeapBlock(uint64_t address, uint64_t bytes);

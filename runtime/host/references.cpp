@@ -41,9 +41,13 @@ void search(int memory, const Mapping &mapping, std::span<Referent> referents, H
     const size_t count = std::max<ssize_t>(bytes, 0) / sizeof(uint64_t);
     for (size_t index = 0; index < std::min(count, kWordsAtOnce); ++index) {
       const uint64_t address = start + index * sizeof(uint64_t);
-      if (Referent *referent = referentOf(words[index], referents))
-        hits.emplace_back(address, referent);
-      else if (words[index] == OwnTrailer::sealAt(address) && index + 1 < count)
+      // A packed struct holds its pointers at any offset.
+      const uint64_t next = index + 1 < count ? words[index + 1] : 0;
+      for (unsigned shift = 0; shift < 64; shift += 8)
+        if (Referent *referent =
+                referentOf(words[index] >> shift | next << (63 - shift) << 1, referents))
+          hits.emplace_back(address, referent);
+      if (words[index] == OwnTrailer::sealAt(address) && index + 1 < count)
         while (!hits.empty() && hits.back().first >= words[index + 1])
           hits.pop_back();
     }
@@ -63,7 +67,9 @@ bool findReferencesInProcess(std::span<Referent> referents) {
   uint64_t total = 0;
   std::erase_if(mappings, [&](const Mapping &mapping) {
     const uint64_t bytes = mapping.end - mapping.begin;
-    const bool skipped = !mapping.writable || bytes > kLargestMapping ||
+    const bool isFile = mapping.name.starts_with('/');
+    const bool skipped = !(mapping.writable || (mapping.readable && !isFile)) ||
+                         mapping.name.starts_with("[v") || bytes > kLargestMapping ||
                          mapping.name == "/dev/zero" || mapping.name.starts_with("/dev/nvidia");
     total += skipped ? 0 : bytes;
     return skipped;
@@ -83,6 +89,16 @@ bool findReferencesInProcess(std::span<Referent> referents) {
     if (const std::optional<LoadedFile> file = added ? loadedFileAt(address) : std::nullopt)
       page->second = isCuda(file->path);
     referent->found |= !page->second;
+    if (getenv("DBG")) {
+      static MemoryMap m;
+      auto *mp = m.find(address);
+      fprintf(stderr, "HIT %lx -> %lx cuda=%d map %lx-%lx %s:", address, referent->base,
+              page->second, mp ? mp->begin : 0, mp ? mp->end : 0, mp ? mp->name.c_str() : "");
+      for (int k = -4; k < 5; k++)
+        if (m.readableFrom(address + 8 * k) >= 8)
+          fprintf(stderr, " %lx", at<uint64_t>(address)[k]);
+      fprintf(stderr, "\n");
+    } // DBG
   }
   return true;
 }

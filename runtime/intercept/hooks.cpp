@@ -8,6 +8,7 @@
 #include "runtime/observe/contexts.h"
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
+#include "runtime/observe/exports.h"
 #include "runtime/observe/graphs.h"
 #include "runtime/observe/guards.h"
 #include "runtime/observe/launches.h"

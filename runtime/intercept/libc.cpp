@@ -9,7 +9,9 @@
 #include "runtime/intercept/masks.h"
 #include "runtime/observe/host_access.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/watches.h"
 
+#include <algorithm>
 #include <csignal>
 #include <dlfcn.h>
 
@@ -22,6 +24,8 @@ constinit Next<void *(size_t, size_t) noexcept> nextCalloc{"calloc"};
 constinit Next<void *(void *, size_t) noexcept> nextRealloc{"realloc"};
 constinit Next<void(void *) noexcept> nextFree{"free"};
 constinit Next<int(int, const struct sigaction *, struct sigaction *)> nextSigaction{"sigaction"};
+constinit Next<int(void *, size_t, int)> nextProtect{"mprotect"};
+constinit Next<int(void **, size_t, size_t)> nextAligned{"posix_memalign"};
 constinit Next<sighandler_t(int, sighandler_t)> nextSignal{"signal"};
 
 bool inOneFile(const void *left, const void *right) {
@@ -39,6 +43,8 @@ bool inOneFile(const void *left, const void *right) {
   nextFree.get();
   nextSigaction.get();
   nextSignal.get();
+  nextProtect.get();
+  nextAligned.get();
   usableSize(nullptr);
   marksOwnBlocks = inOneFile(reinterpret_cast<void *>(nextMalloc.get()),
                              realDlsym()(RTLD_NEXT, "malloc_usable_size"));
@@ -82,9 +88,28 @@ EXPORT void *realloc(void *block, size_t bytes) noexcept {
   auto *function = nextRealloc.get();
   if (!function)
     return nullptr;
+  // A block of the driver's must not leave its pointers behind.
+  if (block && ownTrailerBytes(bytes) != 0 && bytes != 0) {
+    void *moved = allocate(bytes, nextMalloc.get());
+    if (!moved)
+      return nullptr;
+    __builtin_memcpy(moved, block, std::min(bytes, usableSize(block)));
+    forget(block, true);
+    nextFree.get()(block);
+    return moved;
+  }
   forget(block, bytes == 0);
   return bytes == 0 ? function(block, 0)
                     : allocate(bytes, [&](size_t total) { return function(block, total); });
+}
+
+EXPORT int posix_memalign(void **block, size_t alignment, size_t bytes) noexcept {
+  int error = 0;
+  allocate(bytes, [&](size_t total) {
+    error = nextAligned.get()(block, alignment, total);
+    return error == 0 ? *block : nullptr;
+  });
+  return error;
 }
 
 EXPORT void free(void *block) noexcept {
@@ -101,6 +126,12 @@ EXPORT size_t malloc_usable_size(void *block) noexcept {
   if (heapBlockAt(addressOf(block)))
     addHeapBlock(addressOf(block), bytes);
   return bytes;
+}
+
+EXPORT int mprotect(void *pages, size_t bytes, int access) noexcept {
+  if (tracksHeap.load(std::memory_order_relaxed) && !OwnHeapScope::isActive())
+    shielded([&] { beforeProtecting(addressOf(pages), bytes); });
+  return nextProtect.get()(pages, bytes, access);
 }
 
 EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *old) noexcept {

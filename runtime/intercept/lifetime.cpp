@@ -58,7 +58,8 @@ void finish(int status, void *) {
     noteBlocked(inherited, 0);
   // Most processes never use CUDA, and are spared reading the options.
   const char *options = ownVariable(kOptionsVariable);
-  tracksHeap = options && std::strstr(options, "--deep");
+  if (options && std::strstr(options, "--deep"))
+    startTrackingHeap();
   if (ownVariable(kJournalVariable))
     return;
   shielded([] {

@@ -49,7 +49,7 @@ struct Tally {
   /// In the order that the findings were written.
   using ByFinding = std::array<Count, kMaxFindings>;
   ByFinding occurrences{};
-  /// Of those, the ones that are only notes if the program succeeds, as it has seen the refusal.
+  /// Of those, the ones that are only notes if the program succeeds.
   ByFinding excusedOnSuccess{};
   ByFinding excused{}; ///< Of those, the ones that are notes however it ends.
 };

@@ -32,8 +32,10 @@ void mergeFindings(std::span<const Record> records, bool succeeded, bool tagged,
         finding.count = 0;
       }
       const Tally &tally = record.tally;
+      const uint64_t occurrences = tally.occurrences[index];
       finding.count +=
-          tally.occurrences[index] - (succeeded ? tally.excusedOnSuccess : tally.excused)[index];
+          occurrences - std::min<uint64_t>(occurrences, (succeeded ? tally.excusedOnSuccess
+                                                                   : tally.excused)[index]);
       processes.insert(record.process);
     }
 
@@ -41,7 +43,7 @@ void mergeFindings(std::span<const Record> records, bool succeeded, bool tagged,
     auto &[finding, processes] = site;
     if (const Location &place = finding.location; finding.count == 0) {
       report.gaps.push_back(
-          {.cause = cat("the program dealt with this",
+          {.cause = cat("this seems to be intended",
                         place.line == 0 ? "" : cat(" at ", place.file, ":", place.line), ": ",
                         finding.message)});
       continue;

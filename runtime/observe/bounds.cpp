@@ -49,11 +49,14 @@ bool ignoresPitch(const Allocation &allocation, const LaunchRecord &launch,
     usesWidth |= width && number != allocation.bytes / allocation.pitch;
   }
   const uint64_t packed = allocation.bytes / allocation.pitch * allocation.rowBytes;
-  const auto isPacked = [&](uint64_t number) { return number * use.widest == packed; };
-  return usesWidth || isPacked(volumeOf(launch.shape.grid) * volumeOf(launch.shape.block)) ||
-         std::ranges::any_of(wordsOf(launch), [&](size_t offset) {
-           return isPacked(argumentAt<uint32_t>(launch, offset));
-         });
+  const auto isTold = [&](uint64_t bytes) {
+    return std::ranges::any_of(wordsOf(launch), [&](size_t offset) {
+      return uint64_t{argumentAt<uint32_t>(launch, offset)} * use.widest == bytes;
+    });
+  };
+  const uint64_t threads = volumeOf(launch.shape.grid) * volumeOf(launch.shape.block);
+  return usesWidth ||
+         (!isTold(allocation.bytes) && (isTold(packed) || threads * use.widest == packed));
 }
 
 Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch,
@@ -72,7 +75,11 @@ Bounds boundsOf(State &state, Address pointer, const LaunchRecord &launch,
 bool hasDistance(const LaunchRecord &launch, Address pointer, const ptx::Inputs &inputs,
                  const Allocation &target, uint32_t width) {
   const LockedState state;
+  const auto distance = static_cast<int64_t>(target.base - pointer);
   const auto leadsAway = [&](int64_t number) {
+    // A stride may count rows or pages.
+    if (number != 0 && number != -1 && number != 1 && distance % number == 0)
+      return true;
     return std::ranges::any_of(std::array{1U, 2U, 4U, 8U, 16U, width}, [&](uint64_t element) {
       const Allocation *other =
           state->memory.find(pointer + static_cast<uint64_t>(number) * element);
@@ -126,9 +133,7 @@ bool mayBeMoved(const LaunchRecord &launch, Address pointer, const ptx::Inputs &
   const std::optional<Allocation> own = allocationAt(pointer);
   if (inputs.unknown || !own || own->base != pointer || pointer == target.base + target.bytes)
     return true;
-  // With the pointer as its only input, an address cannot know where another buffer is.
-  return inputs.words.count() > 1 &&
-         (hasDistance(launch, pointer, inputs, target, width) || !startsInOwn(launch, pointer));
+  return hasDistance(launch, pointer, inputs, target, width) || !startsInOwn(launch, pointer);
 }
 
 ptx::Variant variantFor(const ArgumentBounds &bounds) {

@@ -51,6 +51,8 @@ Status Call::forward() {
   result = target.invoke(words, fraction);
   if (result == CUDA_ERROR_OUT_OF_MEMORY && giveWay(/*patient=*/true))
     result = target.invoke(words, fraction);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+    session().ranOutOfMemory = true;
   return *result;
 }
 

@@ -31,37 +31,54 @@ uint64_t writtenBytes(const Allocation &allocation) {
   return written.end - std::min(written.begin, written.end);
 }
 
-bool isFault(const Allocation &allocation, const ptx::Access &load) {
-  return load.atomic || load.usage == ptx::Usage::Relies ||
-         (load.usage == ptx::Usage::Stores && writtenBytes(allocation) == 0);
+enum class Evidence : uint8_t {
+  None,
+  /// The values reach results that the program may ignore, as it does those of a batch's unused
+  /// tail. They count if it then fails.
+  IfFails,
+  UnlessWrittenLater, ///< It may be a warm-up, if the buffer is written before the next round.
+  Certain,
+};
+
+Evidence evidenceOf(const BlankArgument &buffer, const ptx::Access &load) {
+  const Allocation &allocation = buffer.allocation;
+  const uint64_t bytes = writtenBytes(allocation);
+  if (load.atomic || load.usage == ptx::Usage::Relies)
+    return Evidence::Certain;
+  if (load.usage == ptx::Usage::None)
+    return Evidence::None;
+  if (bytes == 0)
+    return buffer.writtenByLaunch ? Evidence::Certain : Evidence::UnlessWrittenLater;
+  // What a count of elements leaves where bytes were meant.
+  return allocation.written.value().begin == 0 && load.bytes != 1 &&
+                 (bytes * sizeof(float) == allocation.bytes ||
+                  bytes * sizeof(double) == allocation.bytes)
+             ? Evidence::IfFails
+             : Evidence::None;
 }
 
-/// Kernels compute on the unused tail of a buffer, and the program ignores the results. So they
-/// count only if the written part is what a count of elements leaves where bytes were meant.
-bool hasSuspectResult(const Allocation &allocation, const ptx::Access &load) {
-  const uint64_t bytes = writtenBytes(allocation);
-  return load.storedAt && allocation.written.value().begin == 0 && load.bytes != 1 &&
-         (bytes * sizeof(float) == allocation.bytes || bytes * sizeof(double) == allocation.bytes);
+Reporter::Id report(Call &call, const Fault &fault, Address buffer, Evidence evidence) {
+  Reporter &reporter = session().reporter;
+  const Reporter::Id id = reporter.report(
+      fault, call.site(), call.site(),
+      evidence == Evidence::Certain ? Reporter::Occurrence::New : Reporter::Occurrence::Excusable);
+  if (evidence == Evidence::IfFails)
+    reporter.excuse(id, &Tally::excusedOnSuccess);
+  if (const LockedState state; evidence == Evidence::UnlessWrittenLater)
+    if (Allocation *record = state->memory.find(buffer))
+      record->earlyRead = id;
+  return id;
+}
+
+void noteWritten(Allocation &allocation) {
+  if (const std::optional<uint32_t> id = std::exchange(allocation.earlyRead, std::nullopt))
+    session().reporter.excuse(*id, &Tally::excusedOnSuccess);
 }
 
 /// A program that uploads the bytes again has only saved and restored a buffer.
-void excuseRestored(const Buffer &source) {
-  if (const auto saved = LockedState()->unwrittenDownloads.extract(source.address))
-    for (const auto reason : {&Tally::excusedOnSuccess, &Tally::excused})
-      session().reporter.excuse(saved.mapped(), reason);
-}
-
-void reportResults(const Movement &download, const Buffer &source) {
-  std::vector<UnwrittenResult> results;
-  if (const LockedState state; download.rows == 1) {
-    const Address begin = source.address + source.start;
-    for (auto next = state->unwrittenResults.lower_bound(begin);
-         next != state->unwrittenResults.end() && next->first < download.endOf(source); ++next)
-      results.push_back(next->second);
-    state->forgetResults(begin, download.endOf(source));
-  }
-  for (const UnwrittenResult &result : results)
-    session().reporter.report(result.fault, result.launch, kNoSite);
+void excuseRestored(State &state, const Buffer &source) {
+  if (const auto saved = state.unwrittenDownloads.extract(source.address))
+    session().reporter.excuse(saved.mapped(), &Tally::excusedOnSuccess);
 }
 
 /// Work that waits for the host may find its buffers written by then.
@@ -92,12 +109,12 @@ void checkContents(Call &call, const Movement &movement) {
   if (isOff() || movement.width == 0 || movement.rows == 0)
     return;
   const Buffer &to = movement.destination;
-  if (const bool onHost = glance(*LockedState(), to.address).space != Space::Device;
-      movement.source)
-    onHost ? reportResults(movement, *movement.source) : excuseRestored(*movement.source);
   {
     const LockedState state;
-    state->forgetResults(to.address, movement.endOf(to));
+    if (movement.source)
+      excuseRestored(*state, *movement.source);
+    if (Allocation *target = state->memory.find(to.address))
+      noteWritten(*target);
     if (Allocation *target = followed(*state, to.address)) {
       Allocation::Written &written = target->written.value();
       written.begin = std::min(written.begin, to.address - target->base);
@@ -119,17 +136,14 @@ void checkContents(Call &call, const Movement &movement) {
                                 .written = false});
   if (!verdict || call.isLibrary() || isCapturing(call.stream()))
     return;
-  const Reporter::Id id = session().reporter.report(*verdict, call.site(), call.site(),
-                                                    Reporter::Occurrence::Excusable);
+  const Reporter::Id id =
+      report(call, *verdict, movement.source->address, Evidence::UnlessWrittenLater);
   LockedState()->unwrittenDownloads[to.address] = id;
 }
 
 BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *footprint) {
   const LockedState state;
-  if (!footprint || footprint->writesElsewhere) {
-    ++state->unseenWork;
-    state->unwrittenResults.clear();
-  }
+  state->unseenWork += !footprint || footprint->writesElsewhere;
   if (!footprint)
     return {};
   const auto forEachUse = [&](auto visit) {
@@ -157,7 +171,7 @@ BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *foot
     allocation->written.reset();
     if (use.overwritten || use.accumulated) {
       allocation->hostOnly.reset();
-      state->forgetResults(allocation->base, allocation->base + allocation->bytes);
+      noteWritten(*allocation);
     }
     for (auto &[offset, buffer] : blank)
       buffer.writtenByLaunch |= use.overwritten && buffer.allocation.serial == allocation->serial;
@@ -166,7 +180,8 @@ BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *foot
 }
 
 void checkContents(Call &call, const LaunchRecord &launch, BlankArguments blank) {
-  if (const bool late = !blank.empty() && mayRunLate(*LockedState()); blank.empty() || late || call.isLibrary())
+  if (const bool late = !blank.empty() && mayRunLate(*LockedState());
+      blank.empty() || late || call.isLibrary())
     return;
   const Context context = currentContext();
   const ptx::Entry *entry = entryOf(launch, context, false);
@@ -181,8 +196,8 @@ void checkContents(Call &call, const LaunchRecord &launch, BlankArguments blank)
       const auto buffer = blank.find(access.origin->argumentOffset.value_or(SIZE_MAX));
       if (buffer == blank.end() || !readsBlank(buffer->second, access, accesses.first(index)))
         continue;
-      const bool certain = isFault(buffer->second.allocation, access);
-      if (!certain && !hasSuspectResult(buffer->second.allocation, access))
+      const Evidence evidence = evidenceOf(buffer->second, access);
+      if (evidence == Evidence::None)
         continue;
       blank.erase(buffer);
       Inspector inspector;
@@ -193,10 +208,8 @@ void checkContents(Call &call, const LaunchRecord &launch, BlankArguments blank)
                                     .pointer = facts.pointer,
                                     .written = false,
                                     .access = siteOf(launch, context, access.source)});
-      if (certain)
-        call.report(verdict);
-      else if (verdict && access.storedAt)
-        LockedState()->unwrittenResults[*access.storedAt] = {*verdict, launch.site};
+      if (verdict)
+        report(call, *verdict, access.origin->value, evidence);
     }
   }
 }

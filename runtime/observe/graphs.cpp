@@ -223,7 +223,7 @@ Status onGraphLaunch(Call &call) {
       }))
     LockedState()->graphs[executable].mayWait = true;
   if (const LockedState state; launch.graph && state->graphs[executable].mayWait)
-    state->launches.markMayWait(launch.number);
+    state->launches.markMayWait(launch);
   orderGraph(call, executable, orders && !found ? &launch : nullptr, stream, signalsHost);
   return status;
 }

@@ -7,6 +7,7 @@
 #include "runtime/observe/own.h"
 #include "runtime/observe/recordings.h"
 #include "runtime/observe/session.h"
+#include "runtime/observe/shadow.h"
 #include "runtime/observe/zone_reads.h"
 
 namespace cuvet::runtime {
@@ -195,6 +196,15 @@ bool giveWay(bool patient) {
 
 Status onGetFreeMemory(Call &call) {
   giveWay(false);
+  // What --deep keeps for good is taken first, so that the answers do not change when it needs
+  // that.
+  if (const Handle context = currentContextHandle(); session().options.deep && context != 0 &&
+                                                     session().captures == 0 &&
+                                                     mayWaitForDevice(context, false)) {
+    const BesideCaptures beside;
+    openShadow(context);
+    loadZoneReader(context);
+  }
   return call.forward();
 }
 

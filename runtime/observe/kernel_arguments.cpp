@@ -40,6 +40,7 @@ Kind classify(State &state, const LaunchRecord &launch) {
     } else if (allocation) {
       trait = mix(allocation->base + allocation->bytes - word, allocation->device + 1);
       state.memory.noteUse(*allocation);
+      allocation->referenced |= launch.kernel->storedArguments.contains(offset);
       if (allocation->redZoneBytes != 0)
         allocation->lastLaunch = launch.site;
       if (allocation->redZoneBytes != 0 && allocation->lastKernel != launch.kernel)
@@ -76,8 +77,12 @@ bool isSound(State &state, const ptx::Access &access, const LaunchRecord &launch
   if (!allocation || foreignDevice(state, *allocation, context, launch.stream))
     return false;
   // A pointer that is biased to before its own buffer may lie in any other.
-  if (allocation->life == Life::Freed)
-    return !access.address && address != allocation->base;
+  // And the start of one is the end of another.
+  if (allocation->life == Life::Freed) {
+    const Allocation *before = state.memory.find(address - 1);
+    return !access.address &&
+           (address != allocation->base || (before && before->life == Life::Live));
+  }
   return !access.address ||
          (allocation->contains(address + access.bytes - 1) && address % access.bytes == 0);
 }
@@ -114,6 +119,10 @@ public:
 private:
   Verdict judgeThread(TracedThread &thread, const ptx::Entry &entry) {
     ptx::Trace &trace = thread.trace;
+    for (const size_t offset : trace.storedArguments) {
+      const LockedState state;
+      launch.kernel->storedArguments.insert(offset);
+    }
     std::erase_if(trace.accesses, [&](const ptx::Access &access) {
       const bool sound = isSound(*LockedState(), access, launch, context);
       return sound && !strays(access, launch, entry);
@@ -244,7 +253,7 @@ Verdict judgeAccess(const KernelAccess &access, Address pointer) {
   Verdict verdict = judge(access);
   if (const LockedState state; verdict && verdict->check == Check::KernelOutOfBounds)
     if (Allocation *allocation = state->memory.find(pointer))
-      allocation->overrunReported = true;
+      allocation->zoneExplained = true;
   return verdict ? verdict : judgeAlignment(access);
 }
 

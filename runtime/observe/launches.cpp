@@ -210,7 +210,7 @@ Status perform(Call &call, const Request &request) {
   launch.explained = isShort(request) && call.report(inspectArguments(request));
   logAndCheck(call, launch);
   if (mayWait(launch))
-    LockedState()->launches.markMayWait(launch.number);
+    LockedState()->launches.markMayWait(launch);
   if (clone && launch.explained)
     markCloneExplained(launch);
   checkContents(call, launch, std::move(blank));

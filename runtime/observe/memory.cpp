@@ -2,6 +2,7 @@
 
 #include "checks/rules.h"
 #include "runtime/observe/driver.h"
+#include "runtime/observe/exports.h"
 #include "runtime/observe/guards.h"
 #include "runtime/observe/host_access.h"
 #include "runtime/observe/inspector.h"
@@ -116,7 +117,7 @@ Status onAllocate(Call &call) {
     allocation.bytes = allocation.pitch * arguments.get(Role::Height);
   }
   if (api.family == Family::Ipc)
-    DRIVER(cuMemGetAddressRange)(nullptr, &allocation.bytes, allocation.base);
+    measureImport(call, allocation);
   if (allocation.kind == Kind::Pooled && isCapturing(call.stream())) {
     // It lives and dies with each launch of its graph.
     LockedState()->memory.forget(allocation.base, allocation.bytes);

@@ -306,15 +306,18 @@ void orderLaunch(Call &call, const LaunchRecord &launch, Handle stream,
                  const std::shared_ptr<Recording> &recording) {
   if (!follows(stream))
     return;
-  if (mayWait(launch))
+  // A small kernel that loads a flag may pass what it sees on to the host.
+  const ptx::Signals signals = launch.kernel->signals;
+  if (mayWait(launch) || (signals.any && isOneWarp(launch.shape)))
     orderAllDone();
+  else if (signals.publishes)
+    orderBeforeSignal(stream);
   constinit thread_local std::array<std::pair<SiteId, uint32_t>, 64> rounds{};
   auto &[site, count] = rounds[launch.site % rounds.size()];
   count = std::exchange(site, launch.site) == launch.site ? std::min(count + 1, kMostRounds) : 0;
   if (launch.kernel->hasPtx && !launch.explained && count < kMostRounds)
     enqueue(call, {.stream = stream, .launch = launch, .recording = recording},
-            (isOneWarp(launch.shape) || launch.kernel->signals.load().any) &&
-                maySignalHost(launch));
+            (isOneWarp(launch.shape) || signals.any) && maySignalHost(launch));
   else
     orderStep(stream);
 }

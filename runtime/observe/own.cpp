@@ -22,7 +22,9 @@ bool hasRoomFor(size_t bytes) {
   constexpr size_t kMargin = size_t{32} << 20;
   size_t free = 0;
   size_t total = 0;
-  return DRIVER(cuMemGetInfo)(&free, &total) == CUDA_SUCCESS && free >= bytes + kMargin;
+  // A program that has filled the device will want back what it frees.
+  return DRIVER(cuMemGetInfo)(&free, &total) == CUDA_SUCCESS && free >= bytes + kMargin &&
+         (!session().ranOutOfMemory || free > total / 2);
 }
 
 bool mayWaitForDevice(Handle context, bool patient) {
@@ -31,20 +33,26 @@ bool mayWaitForDevice(Handle context, bool patient) {
   std::set<Handle> streams;
   {
     const LockedState state;
+    // Not one that is destroyed, nor another thread's own.
+    const auto canQuery = [&](Handle key) {
+      const Allocation *stream = state->handles.find(key);
+      const bool can = key == streamKey(perThread) || key == addressOf(CU_STREAM_LEGACY) ||
+                       (stream && stream->life == Life::Live);
+      if (can)
+        streams.insert(key == streamKey(perThread) ? perThread : key);
+      return can;
+    };
+    for (const LaunchLog::Waiting &launch : state->launches.waiting())
+      if (launch.context == context && !canQuery(launch.stream))
+        return false;
     for (const LaunchRecord &launch : state->launches.unfinished(context)) {
-      const Allocation *stream = state->handles.find(launch.stream);
       bool pinned = false;
       forEachWord(launch.arguments, [&](size_t, Word word) {
         const Allocation *buffer = state->memory.find(word);
         pinned |= buffer && buffer->space == Space::Pinned;
       });
-      if (launch.kernel && launch.kernel->hasPtx && !launch.mayWait && !pinned)
-        continue;
-      if (launch.stream == streamKey(perThread))
-        streams.insert(perThread);
-      else if (launch.stream == addressOf(CU_STREAM_LEGACY) ||
-               (stream && stream->life == Life::Live))
-        streams.insert(launch.stream);
+      if (!launch.kernel || !launch.kernel->hasPtx || pinned)
+        canQuery(launch.stream);
     }
     // Any stream may be held up by a callback, a value or a semaphore.
     if (state->history.hasCallbacks || session().orderHidden) {

@@ -16,7 +16,7 @@ bool maySignalHost(const LaunchRecord &launch) {
   if (!session().hasHostMemory || launch.byFramework)
     return false;
   const std::optional<ptx::Signals> signals = signalsOf(launch);
-  if (signals && signals->toHost)
+  if (signals && signals->publishes)
     return true;
   // Many programs keep all their data in managed memory, so a plain kernel counts only if it, or
   // the buffer, is small.

@@ -1,7 +1,6 @@
 #include "runtime/observe/refusals.h"
 
 #include "runtime/host/frames.h"
-#include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/session.h"
 
 namespace cuvet::runtime {
@@ -10,7 +9,6 @@ namespace {
 /// This thread's latest refusals, all of one attempt. The first `read` have had their status read.
 struct Refusals {
   Attempt attempt = 0;
-  uint64_t buffers = 0; ///< Of a launch whose status went straight to the program.
   std::array<Reporter::Id, 16> findings{};
   uint8_t count = 0;
   uint8_t read = 0;
@@ -24,29 +22,14 @@ Attempt attemptOf(const LaunchRecord &launch) {
   return mix(addressOf(launch.kernel.get()), std::hash<std::string_view>()(arguments)) | 1;
 }
 
-/// A hash of the buffers that a launch is given, in any order. Zero with none.
-uint64_t buffersOf(const LaunchRecord &launch) {
-  uint64_t hash = 0;
-  const LockedState state;
-  forEachWord(launch.arguments, [&](size_t, Word word) {
-    if (const Allocation *buffer = state->memory.find(word))
-      hash += mix(0, buffer->base);
-  });
-  return hash;
-}
-
 } // namespace
 
 void reportRefusal(Call &call, const Fault &fault, const LaunchRecord &launch) {
-  // A search may change an argument along with the shape.
-  const uint64_t buffers = isChevronLaunch(stackAt(call.site())) ? 0 : buffersOf(launch);
   const Attempt attempt = attemptOf(launch);
-  if (buffers != 0 && buffers == latest.buffers)
-    latest.attempt = attempt;
   reportRefusal(call, fault, attempt);
-  latest.buffers = buffers;
-  // And it may go upwards.
-  if (const LaunchRecord before = LockedState()->launches.latest(); attemptOf(before) == attempt)
+  // A search for the largest shape may go upwards.
+  const LaunchRecord before = LockedState()->launches.latest();
+  if (attemptOf(before) == attempt || !isChevronLaunch(stackAt(call.site())))
     noteStatusRead();
 }
 
@@ -82,8 +65,6 @@ void noteLaunched(const LaunchRecord &launch) {
   if (latest.count == 0)
     return;
   noteRetry(attemptOf(launch));
-  if (latest.buffers != 0 && latest.buffers == buffersOf(launch))
-    noteStatusRead();
   latest = {};
 }
 

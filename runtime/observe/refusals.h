@@ -2,7 +2,8 @@
 //
 // Programs probe: they try launch shapes until one fits, or register memory unless it is already.
 // So such a refusal ends as a note, and not a finding, if the program then makes the same attempt
-// with success, or has read the status and exits with 0. Each thread has its own refusals.
+// with success, or has read or been returned the status, and exits with 0. Each thread has its own
+// refusals.
 #pragma once
 
 #include "runtime/observe/call.h"

@@ -29,6 +29,7 @@ struct Session {
   alignas(64) std::atomic<int> captures = 0; ///< Stream captures in progress, or more.
   std::atomic<bool> anyHandleReleased = false;
   std::atomic<bool> hasHostMemory = false; ///< Pinned or managed.
+  std::atomic<bool> ranOutOfMemory = false;
   std::atomic<bool> hasGreenContexts = false;
   /// Whether the order of work is followed. With only the legacy stream, all is ordered.
   std::atomic<bool> followsOrder = options.deep;

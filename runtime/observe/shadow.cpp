@@ -46,7 +46,9 @@ Address openShadow(Handle context) {
   if (const Address known = LockedState()->deep[context].shadow)
     return known;
   constexpr size_t kBytes = ptx::kShadowEntries * sizeof(uint32_t);
-  const Address shadow = allocateOwn(kBytes);
+  static_assert(kBytes <= kChunkBytes);
+  const Address shadow =
+      allocateOwn(kChunkBytes); // Whole, to leave the packing of others as it is.
   if (shadow == 0)
     return 0;
   DRIVER(cuMemsetD8Async)(shadow, 0, kBytes, ownStream(context));

@@ -116,6 +116,9 @@ Status onEventRecord(Call &call) {
       state->handles.noteUse(*record);
   }
   orderRecord(event, call.stream());
+  // Another process may wait for it, and tell this one.
+  if (!isOwnEvent(event))
+    orderStreamDone(call.stream());
   return call.forward();
 }
 

@@ -129,8 +129,8 @@ std::optional<Watch> watchFor(State &state, const Allocation &buffer, const Rang
                               const Context &context) {
   const bool managed = buffer.space == Space::Managed;
   // Registered memory is the program's own, which it may unmap or protect.
-  if (buffer.kind != Allocation::Kind::Plain || !buffer.contains(touch.end - 1) ||
-      (managed && !context.concurrentManagedAccess))
+  if (buffer.kind != Allocation::Kind::Plain || buffer.protectedByProgram ||
+      !buffer.contains(touch.end - 1) || (managed && !context.concurrentManagedAccess))
     return std::nullopt;
   const Address end = touch.end + (buffer.contains(touch.end) ? 0 : buffer.paddingBytes);
   Watch watch{roundUp(touch.begin, kPageBytes), end / kPageBytes * kPageBytes,
@@ -216,6 +216,21 @@ void openPages(Address begin, uint64_t bytes) {
       protect(watch, false);
       watch.means = Lifted;
     }
+}
+
+void beforeProtecting(Address begin, uint64_t bytes) {
+  if (!existingSession() || !session().hasHostMemory || LockedState::heldByThisThread())
+    return;
+  openPages(begin, bytes);
+  const LockedState state;
+  for (Address next = begin; next - begin < bytes;) {
+    Allocation *buffer = state->memory.findOverlap(next, bytes - (next - begin));
+    if (!buffer)
+      return;
+    buffer->protectedByProgram = true;
+    buffer->hostOnly.reset();
+    next = buffer->base + buffer->bytes;
+  }
 }
 
 bool mayTrap() { return anyWatches() || openings != 0; }

@@ -23,6 +23,8 @@ void endWatchesBefore(State &state, HappensBefore::Stream stream, const Work *ex
 /// buffer.
 bool anyWatches();
 void openPages(Address begin, uint64_t bytes);
+/// The program is about to protect these pages itself, so they are left to it.
+void beforeProtecting(Address begin, uint64_t bytes);
 
 /// Whether any page has ever been protected.
 bool mayTrap();

@@ -29,20 +29,6 @@ void report(const Allocation &allocation, Address address, const Kernel &kernel,
     session().reporter.report(verdict->note(site, std::move(remark)), site, kNoSite);
 }
 
-/// Before the launch, which may be of a kernel that waits for the host.
-void loadReader(Handle context) {
-  const bool tried = LockedState()->deep[context].zoneReader.has_value();
-  if (tried || !mayWaitForDevice(context, false) || !hasRoomFor(0))
-    return;
-  const InContext inContext(context);
-  CUmodule module = nullptr;
-  CUfunction function = nullptr;
-  if (openMailbox(context) != 0 &&
-      DRIVER(cuModuleLoadData)(&module, ptx::zoneReader().c_str()) == CUDA_SUCCESS)
-    DRIVER(cuModuleGetFunction)(&function, module, ptx::kZoneReaderName);
-  LockedState()->deep[context].zoneReader = addressOf(function);
-}
-
 /// Has the stream wait until the zones that are being filled are.
 void awaitFills(Handle context, Handle stream) {
   CUstream filler = ownStream(context);
@@ -61,7 +47,7 @@ void checkRedZone(const Allocation &allocation) {
   readMailboxes();
   // Only a kernel that was given the allocation can be named.
   const std::optional<Allocation> now = allocationAt(allocation.base);
-  if (!allocation.lastKernel || !now || now->overrunReported)
+  if (!allocation.lastKernel || !now || now->zoneExplained)
     return;
   const Address end = allocation.base + allocation.bytes;
   std::vector<std::byte> zone(allocation.redZoneBytes);
@@ -91,11 +77,24 @@ void checkRedZones(Handle context) {
     checkRedZone(allocation);
 }
 
+void loadZoneReader(Handle context) {
+  const bool tried = LockedState()->deep[context].zoneReader.has_value();
+  if (tried || !mayWaitForDevice(context, false) || !hasRoomFor(0))
+    return;
+  const InContext inContext(context);
+  CUmodule module = nullptr;
+  CUfunction function = nullptr;
+  if (openMailbox(context) != 0 &&
+      DRIVER(cuModuleLoadData)(&module, ptx::zoneReader().c_str()) == CUDA_SUCCESS)
+    DRIVER(cuModuleGetFunction)(&function, module, ptx::kZoneReaderName);
+  LockedState()->deep[context].zoneReader = addressOf(function);
+}
+
 void prepareZoneReads(Handle context, Handle stream) {
   if (session().captures != 0 || !LockedState()->redZones.any())
     return;
   const BesideCaptures beside;
-  loadReader(context);
+  loadZoneReader(context);
   // A late fill would hide what the kernel writes there.
   awaitFills(context, stream);
 }
@@ -109,7 +108,7 @@ void readZonesAfter(const LaunchRecord &launch, Handle stream) {
     forEachWord(launch.arguments, [&](size_t, Word word) {
       const Allocation *allocation = state->memory.find(word);
       if (!allocation || allocation->redZoneBytes == 0 || allocation->life != Life::Live ||
-          allocation->overrunReported || allocation->context != launch.context)
+          allocation->zoneExplained || allocation->context != launch.context)
         return;
       const Address end = allocation->base + allocation->bytes;
       const std::array zone{end, end + allocation->redZoneBytes};
@@ -139,7 +138,7 @@ void reportChangedZone(const LaunchRecord &launch, Address address) {
     const LockedState state;
     forEachWord(launch.arguments, [&](size_t, Word word) {
       const Allocation *allocation = state->memory.find(word);
-      if (allocation && !allocation->overrunReported &&
+      if (allocation && !allocation->zoneExplained &&
           address - allocation->base - allocation->bytes < allocation->redZoneBytes)
         owner = *allocation;
     });

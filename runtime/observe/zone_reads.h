@@ -10,6 +10,8 @@ namespace cuvet::runtime {
 void checkRedZone(const Allocation &allocation);
 void checkRedZones(Handle context);
 
+/// Once for each context, and not behind a kernel that may wait for the host.
+void loadZoneReader(Handle context);
 /// Before the driver has a launch that runs unchanged.
 void prepareZoneReads(Handle context, Handle stream);
 /// Queues a kernel that reads the zones of the launch's buffers, in a loop's first rounds.

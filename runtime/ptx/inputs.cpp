@@ -15,7 +15,7 @@ Inputs loadedBy(const Entry &function, std::span<const Parameter> parameters,
   if (offset && (*offset + bytes) / Inputs::kWordBytes < inputs.words.size())
     inputs.words.set(*offset / Inputs::kWordBytes);
   else
-    inputs.unknown = bytes == 0 || bytes >= Inputs::kWordBytes;
+    inputs.unknown = true;
   return inputs;
 }
 

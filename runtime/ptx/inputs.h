@@ -13,8 +13,7 @@ struct Inputs {
   static constexpr size_t kWordBytes = 4;
 
   std::bitset<128> words; ///< Of the kernel's arguments.
-  /// Anything else that is wide enough to hold a distance or a pitch: what is loaded or returned,
-  /// and the arguments after those words.
+  /// Anything else: what is loaded or returned, and the arguments after those words.
   bool unknown = false;
 
   Inputs &operator|=(const Inputs &other) {

@@ -54,8 +54,10 @@ atom.global.exch.b64 %cv_c, [%cv_a], %cv_b; setp.eq.u64 %cv_ok, %cv_b, %cv_c; @%
 
 std::string zoneReader() {
   return cat(
-      ".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry ", kZoneReaderName,
-      "(.param .align 16 .b8 list[", sizeof(ZoneList), "]) {", prologue(),
+      ".version 6.0\n.target sm_50\n.address_size 64\n"
+      // As in an instrumented kernel, so that the driver has room for the variables of those.
+      ".visible .global .u64 cuvet_claims;\n.visible .entry ",
+      kZoneReaderName, "(.param .align 16 .b8 list[", sizeof(ZoneList), "]) {", prologue(),
       "mov.u64 %cv_a, list; mov.u32 %cv_t, %ctaid.x; mad.wide.u32 %cv_a, %cv_t, 16, %cv_a;\n",
       line("ld.param.v2.u64 {%cv_d, %cv_c}, [%cv_a+", offsetof(ZoneList, zones), "]"),
       line("mov.u32 %cv_v, ", kZonePattern), R"(mov.u32 %cv_s, %cv_v;

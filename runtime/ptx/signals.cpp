@@ -20,18 +20,17 @@ public:
       if (instruction.opcode == "call") {
         const Signals callee = ofCallee(function, instruction);
         signals.polls |= callee.polls;
-        signals.toHost |= callee.toHost;
+        signals.publishes |= callee.publishes;
         loads = callee.any;
       } else if (communicates(instruction) && isGlobalOrGeneric(instruction)) {
         size_t results = 0;
         forEachResult(instruction, [&](NameId, size_t) { ++results; });
         loads = results > instruction.unusedResults;
         signals.any |= !isAtomic(instruction) || has(instruction, "release");
-        signals.toHost |=
-            has(instruction, "sys") || (instruction.opcode == "st" && !has(instruction, "gpu") &&
-                                        !has(instruction, "cta") && !has(instruction, "cluster"));
+        signals.publishes |= has(instruction, "sys") || has(instruction, "release") ||
+                             isAnyOf(instruction.opcode, {"st", "membar", "fence"});
       }
-      signals.any |= loads || signals.toHost;
+      signals.any |= loads || signals.publishes;
       lastLoad = loads ? index : lastLoad;
     }
     return signals;

@@ -10,8 +10,8 @@ struct alignas(4) Signals {
   bool any = false;
   /// It repeats such a load in a loop, so its end may show that other work is done.
   bool polls = false;
-  /// It has a volatile store, or anything of system scope, so the host may learn of its progress.
-  bool toHost = false;
+  /// It has a fence, or a store that is volatile or releases, so others may learn of its progress.
+  bool publishes = false;
 };
 
 /// A function that was not read to its end may have any. Calls are followed if there is an outline.

@@ -254,13 +254,13 @@ private:
     return value;
   }
 
-  void noteStore(const Instruction &instruction, const Value &address) {
-    const Loads sources = loadsIn(std::span(instruction.operands).last(1));
-    (isAtomic(instruction) ? relied : stored) |= sources;
-    for (size_t index = 0;
-         sources.any() && index < std::min(result.accesses.size(), sources.size()); ++index)
-      if (sources[index] && !result.accesses[index].storedAt)
-        result.accesses[index].storedAt = address.bits;
+  void noteStore(const Instruction &instruction) {
+    const auto stores = std::span(instruction.operands).last(1);
+    (isAtomic(instruction) ? relied : stored) |= loadsIn(stores);
+    for (const Term &term : stores.front().terms)
+      if (const std::optional<Origin> origin = valueOf(term).origin;
+          origin && origin->argumentOffset)
+        result.storedArguments.push_back(*origin->argumentOffset);
   }
 
   void access(const Instruction &instruction, bool loads) {
@@ -271,7 +271,7 @@ private:
     const size_t index = result.accesses.size();
     relied |= address.loads;
     if (global && !loads)
-      noteStore(instruction, address);
+      noteStore(instruction);
     if (address.base == Base::DynamicShared && address.bits) {
       const int64_t end = int64_t{static_cast<int32_t>(*address.bits)} + bytes;
       if (end > static_cast<int64_t>(result.dynamicSharedBytes)) {
@@ -282,7 +282,7 @@ private:
       result.accesses.push_back({address.origin, address.bits, bytes, !loads, isAtomic(instruction),
                                  isPartialLoad(instruction), instruction.source,
                                  addressOf(instruction)->terms.front().name.value_or(0),
-                                 Usage::None, std::nullopt, synchronized});
+                                 Usage::None, synchronized});
     }
 
     if (communicates(instruction))

@@ -53,14 +53,14 @@ struct Access {
   SourceLine source;
   NameId base = 0; ///< The register that holds the address.
   Usage usage = Usage::None;
-  std::optional<uint64_t> storedAt; ///< Where the first such store goes, if that is known.
-  bool afterSynchronizing = false;  ///< It may see what other threads of the launch have written.
+  bool afterSynchronizing = false; ///< It may see what other threads of the launch have written.
 };
 
 struct Trace {
   size_t steps = 0;
   std::vector<Access> accesses;
-  uint64_t dynamicSharedBytes = 0; ///< Up to the last one that is touched.
+  std::vector<size_t> storedArguments; ///< The offsets of those that it stores in global memory.
+  uint64_t dynamicSharedBytes = 0;     ///< Up to the last one that is touched.
   SourceLine sharedSource;
 };
 

@@ -51,10 +51,10 @@ struct Allocation {
   uint64_t launchesBeforeRelease = 0;
 
   uint32_t redZoneBytes = 0;
-  uint32_t paddingBytes = 0; ///< That fill the last page of pinned or managed memory.
+  uint32_t paddingBytes = 0; ///< That fill the last page of host memory, or an exporter's zone.
   bool guarded = false;      ///< It is held back when it is freed.
   bool quarantined = false;
-  bool overrunReported = false;
+  bool zoneExplained = false;  ///< A change to its red zone needs no finding of its own.
   SiteId lastLaunch = kNoSite; ///< The latest to be given a pointer into it.
   std::shared_ptr<const Kernel> lastKernel;
 
@@ -65,9 +65,12 @@ struct Allocation {
     uint64_t end = 0;
   };
   std::optional<Written> written;
+  /// The finding of a read of it while it was unwritten, which a later write shows to be a warm-up.
+  std::optional<uint32_t> earlyRead;
 
   /// Only host code has written it, for as long as `State::unseenWork` has this value.
   std::optional<uint64_t> hostOnly;
+  bool protectedByProgram = false; ///< So --deep neither protects nor reads it.
   bool blocksHost = false; ///< Its copies and fills wait, by CU_POINTER_ATTRIBUTE_SYNC_MEMOPS.
 
   uint64_t serial = 0;     ///< Tells it from other records that have had this address.

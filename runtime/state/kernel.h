@@ -12,6 +12,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <unordered_map>
 
@@ -93,6 +94,7 @@ struct Kernel {
 
   /// The finding, if any, for each kind of launch that has been traced.
   std::unordered_map<uint64_t, std::optional<uint32_t>> traced;
+  std::set<size_t> storedArguments; ///< The offsets of those that a trace saw it keep in memory.
   LegacyLaunch legacy;
 
   size_t parameterBytes() const;

@@ -40,24 +40,19 @@ void LaunchLog::finish(Handle context, std::optional<Handle> stream, uint64_t be
   }
   while (oldest < next && ring[oldest % kCapacity].finished)
     ++oldest;
-  if (oldest == next) {
+  if (oldest == next)
     lost = 0;
-    lastWaiting.reset();
-  }
+  std::erase_if(waits, [&](const Waiting &launch) {
+    return launch.context == context && (!stream || launch.stream == *stream) &&
+           launch.number < before;
+  });
 }
 
-void LaunchLog::markMayWait(uint64_t number) {
-  LaunchRecord &launch = ring[number % kCapacity].launch;
-  launch.mayWait |= launch.number == number;
-  lastWaiting = std::max(lastWaiting.value_or(0), number);
-}
-
-bool LaunchLog::anyMayWait() const {
-  if (!lastWaiting || (*lastWaiting < oldest && lost == 0))
-    return false;
-  return lost != 0 || std::ranges::any_of(ring, [](const Slot &slot) {
-           return !slot.finished && slot.launch.mayWait;
-         });
+void LaunchLog::markMayWait(const LaunchRecord &launch) {
+  std::erase_if(waits, [&](const Waiting &earlier) {
+    return earlier.context == launch.context && earlier.stream == launch.stream;
+  });
+  waits.push_back({launch.context, launch.stream, launch.number});
 }
 
 std::vector<LaunchRecord> LaunchLog::unfinished(Handle context) const {

@@ -32,7 +32,6 @@ struct LaunchRecord {
   Handle stream = 0;
   uint64_t number = 0;      ///< How many launches came before it.
   bool byFramework = false; ///< A Python package has made it, from code with no PTX.
-  bool mayWait = false;     ///< For the host or for other work, which later calls may supply.
   bool explained = false;   ///< It has a finding that accounts for any fault.
 };
 
@@ -51,9 +50,17 @@ public:
   const LaunchRecord &latest() const { return ring[(next - 1) % kCapacity].launch; }
   /// Oldest first.
   std::vector<LaunchRecord> unfinished(Handle context) const;
-  /// Whether one that `mayWait` is among those, of any context.
-  bool anyMayWait() const;
-  void markMayWait(uint64_t number);
+  /// The latest unfinished launch in a stream that may wait for the host, or for later work.
+  struct Waiting {
+    Handle context = 0;
+    Handle stream = 0;
+    uint64_t number = 0;
+  };
+  /// These are kept however many launches follow them.
+  const std::vector<Waiting> &waiting() const { return waits; }
+  bool anyMayWait() const { return !waits.empty(); }
+  void markMayWait(const LaunchRecord &launch);
+
   /// How many launches fell out of the log unfinished, since the last wait for all work.
   uint64_t dropped() const { return lost; }
 
@@ -67,7 +74,7 @@ private:
   uint64_t oldest = 0; ///< Every launch before this one is finished or dropped.
   uint64_t next = 0;
   uint64_t lost = 0;
-  std::optional<uint64_t> lastWaiting;
+  std::vector<Waiting> waits;
 };
 
 } // namespace cuvet::runtime

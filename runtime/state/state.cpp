@@ -55,7 +55,6 @@ void State::release(Allocation &allocation, SiteId site) {
     ++releases;
     history.uses.erase(allocation.serial);
     uploads.overwrite(allocation.base, allocation.bytes);
-    forgetResults(allocation.base, allocation.base + allocation.bytes);
   }
   guardChanges += allocation.redZoneBytes != 0;
   paddingBytes -= allocation.paddingBytes;
@@ -65,11 +64,6 @@ void State::release(Allocation &allocation, SiteId site) {
     history.order.forget(allocation.base);
   }
   mapOf(allocation.family).release(allocation, site);
-}
-
-void State::forgetResults(Address begin, Address end) {
-  unwrittenResults.erase(unwrittenResults.lower_bound(begin),
-                         unwrittenResults.lower_bound(std::max(begin, end)));
 }
 
 void State::tearDown(Handle context, SiteId site) {

@@ -1,7 +1,6 @@
 // All that the runtime remembers about a program's use of CUDA.
 #pragma once
 
-#include "checks/fault.h"
 #include "runtime/state/allocation_map.h"
 #include "runtime/state/clones.h"
 #include "runtime/state/history.h"
@@ -116,12 +115,6 @@ constexpr bool isOpaque(Family family) {
          family == Family::Event;
 }
 
-/// A value that was computed from unwritten memory. It is a finding once the host is given it.
-struct UnwrittenResult {
-  Fault fault;
-  SiteId launch = kNoSite;
-};
-
 struct State {
   AllocationMap memory;
   AllocationMap handles; ///< Arrays, streams and events, as one byte each.
@@ -131,7 +124,6 @@ struct State {
   History history;
   std::unordered_map<Handle, Quarantine> quarantines; ///< By context.
   RedZoneBudget redZones;
-  std::map<Address, UnwrittenResult> unwrittenResults; ///< By where each was stored.
   /// The finding of each download of unwritten memory, by its destination.
   std::map<Address, uint32_t> unwrittenDownloads;
   Rounds zoneReads; ///< By kernel and site.
@@ -156,8 +148,6 @@ struct State {
 
   AllocationMap &mapOf(Family family) { return isOpaque(family) ? handles : memory; }
   void release(Allocation &allocation, SiteId site);
-  /// These bytes may be written again.
-  void forgetResults(Address begin, Address end);
   /// Ends all that a context owns.
   void tearDown(Handle context, SiteId site);
   void unloadModule(Handle module);

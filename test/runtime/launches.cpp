@@ -40,11 +40,12 @@ static void traced() {
   OK(LAUNCH("chase", 1, nullptr, buffer));
   // TRACED: launches.cpp:[[@LINE+1]]: error: {{.*}} 2048 threads{{.*}} [launch-config]
   REQUIRE(LAUNCH("fill", 2048, nullptr, buffer, 1) == CUDA_ERROR_INVALID_VALUE);
+  std::exit(3);
 }
 
 // A launch that is refused is a finding unless the program then finds a shape that fits.
 // RUN: %run --abort-on-error -- %programs/launches probes && %expect=PROBES
-// PROBES: the program dealt with this at {{.*}}launches.cpp:[[@LINE+4]]: {{.*}} 4096 threads
+// PROBES: this seems to be intended at {{.*}}launches.cpp:[[@LINE+4]]: {{.*}} 4096 threads
 static void probes() {
   const CUdeviceptr buffer = allocate(100);
   Arguments arguments{buffer, 25};
@@ -144,8 +145,9 @@ static void blank() {
   REQUIRE(!std::strstr(standInLastPtx(), "cuvet_windows") == !std::strstr(std::getenv("CUVET_OPTIONS"), "--deep"));
 }
 
+// The program fails, so results that it may have ignored count too.
 // RUN: not %run --deep -- %programs/launches partial && %expect=PARTIAL
-// RUN: %run --deep --ignore uninitialized-read -- %programs/launches partial
+// RUN: %exits 3 %run --deep --ignore uninitialized-read -- %programs/launches partial
 static void partial() {
   char host[128] = {};
   const auto uploaded = [&](size_t bytes) {
@@ -161,6 +163,7 @@ static void partial() {
   OK(LAUNCH("sum", 32, nullptr, uploaded(32)));
   // PARTIAL: launches.cpp:[[@LINE+1]]: warning: cuMemcpyDtoH reads {{.*}} [uninitialized-read]
   OK(cuMemcpyDtoH(host, uploaded(64) + 64, 64));
+  std::exit(3);
 }
 
 // RUN: %run --deep -- %programs/launches unchanged && %expect=UNCHANGED

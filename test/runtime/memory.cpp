@@ -81,8 +81,8 @@ static void lifetimes() {
 }
 
 // RUN: %run -- %programs/memory probes && %expect=PROBES
-// PROBES-DAG: the program dealt with this {{.*}} already registered
-// PROBES-DAG: the program dealt with this {{.*}} context
+// PROBES-DAG: this seems to be intended {{.*}} already registered
+// PROBES-DAG: this seems to be intended {{.*}} context
 static void probes() {
   static char frame[4096];
   OK(cuMemHostRegister(frame, sizeof frame, 0));
@@ -102,7 +102,8 @@ static void everything() {
   size_t free = 0;
   size_t total = 0;
   OK(cuMemGetInfo(&free, &total));
-  REQUIRE(free == total);
+  REQUIRE(total - free <= size_t{3} << 20);
+  free &= -(size_t{2} << 20);
   std::vector<CUdeviceptr> pieces;
   for (const size_t bytes : {size_t{512}, size_t{2} << 20})
     for (size_t taken = 0; taken < (bytes == 512 ? size_t{2} << 20 : free - (size_t{2} << 20)); taken += bytes)
@@ -125,6 +126,7 @@ static void stale() {
 }
 
 // RUN: not %run -- %programs/memory leaks && %expect=LEAK
+// RUN: not %run --deep -- %programs/memory leaks && %expect=LEAK
 // RUN: not %run --all-leaks -- %programs/memory leaks && %expect=ALL
 // LEAK: warning: device memory from cuMemAlloc is never released: 5 are lost, with 50 bytes in all
 // ALL-COUNT-2: warning: device memory

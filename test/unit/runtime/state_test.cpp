@@ -106,7 +106,7 @@ TEST(Leaks, AreAllocationsThatWentIntoOneVariable) {
 }
 
 TEST(Heap, NeverGivesABlockTheSizeOfAnother) {
-  tracksHeap = true;
+  startTrackingHeap();
   constexpr Address kFirst = 0x7f0000001230;
   constexpr Address kRival = kFirst + (1 << 24);
   addHeapBlock(kFirst, 40);
