@@ -5,6 +5,8 @@
 // constructor has run.
 #pragma once
 
+#include "runtime/host/driver_code.h"
+
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -39,10 +41,10 @@ struct OwnTrailer {
 inline constinit std::atomic<bool> marksOwnBlocks = false;
 inline constinit std::atomic<bool> anyOwnBlocks = false;
 
-/// What to add to the size of a block that this thread is about to allocate.
-inline size_t ownTrailerBytes(size_t bytes) {
-  return OwnHeapScope::isActive() && marksOwnBlocks.load(std::memory_order_relaxed) &&
-                 bytes >> 62 == 0
+/// What to add to the size of a block that the code at `caller` is about to allocate.
+inline size_t ownTrailerBytes(size_t bytes, uint64_t caller) {
+  return (OwnHeapScope::isActive() || isDriverCode(caller)) &&
+                 marksOwnBlocks.load(std::memory_order_relaxed) && bytes >> 62 == 0
              ? sizeof(OwnTrailer) + (0 - bytes) % alignof(OwnTrailer)
              : 0;
 }

@@ -8,10 +8,8 @@
 
 namespace cuvet::runtime {
 
-/// The library at this address blocks signals on threads that run none of the program's code.
-void noteDriverCode(uint64_t address);
-
-/// The code at `caller` is about to block these signals. Says whether that counts.
+/// The code at `caller` is about to block these signals. Says whether that counts, which the
+/// driver's own threads do not.
 bool noteBlocked(const sigset_t &signals, uint64_t caller);
 
 bool anyThreadBlocksSegfaults();

@@ -2,7 +2,7 @@
 
 #include "checks/rules.h"
 #include "checks/wording.h"
-#include "runtime/host/signal_masks.h"
+#include "runtime/host/driver_code.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/refusals.h"
 #include "runtime/observe/session.h"

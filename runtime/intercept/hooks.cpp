@@ -1,7 +1,7 @@
 #include "runtime/intercept/hooks.h"
 
 #include "checks/rules.h"
-#include "runtime/host/signal_masks.h"
+#include "runtime/host/driver_code.h"
 #include "runtime/intercept/cupti.h"
 #include "runtime/intercept/unknown.h"
 #include "runtime/observe/conflicts.h"

@@ -50,9 +50,10 @@ bool inOneFile(const void *left, const void *right) {
                              realDlsym()(RTLD_NEXT, "malloc_usable_size"));
 }
 
-/// `call` allocates the number of bytes that it is given.
-template <class Call> void *allocate(size_t bytes, Call call) {
-  const size_t trailer = ownTrailerBytes(bytes);
+/// `call` allocates the number of bytes that it is given. Inlined, so as to see its caller's
+/// caller.
+template <class Call> [[gnu::always_inline]] inline void *allocate(size_t bytes, Call call) {
+  const size_t trailer = ownTrailerBytes(bytes, addressOf(__builtin_return_address(0)));
   if (trailer == 0 && !tracksHeap.load(std::memory_order_relaxed)) [[likely]]
     return call(bytes);
   void *block = call(bytes + trailer);
@@ -89,7 +90,7 @@ EXPORT void *realloc(void *block, size_t bytes) noexcept {
   if (!function)
     return nullptr;
   // A block of the driver's must not leave its pointers behind.
-  if (block && ownTrailerBytes(bytes) != 0 && bytes != 0) {
+  if (block && ownTrailerBytes(bytes, addressOf(__builtin_return_address(0))) != 0 && bytes != 0) {
     void *moved = allocate(bytes, nextMalloc.get());
     if (!moved)
       return nullptr;
