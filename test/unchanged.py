@@ -25,6 +25,7 @@ def main(cuvet, instrumented, unchanged, *command):
         if checked != native or report["findings"] or report["summary"]["skipped"]:
             return f"{options}: {checked}, and alone {native}\n{path.read_text()}"
     counts = report["summary"]
+    print(Path(command[0]).name, counts["instrumentedKernels"], counts["unchangedKernels"])
     if counts["instrumentedKernels"] < int(instrumented) or counts["unchangedKernels"] > int(
         unchanged
     ):

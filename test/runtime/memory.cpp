@@ -1,6 +1,7 @@
 // Copies, fills and releases: each fault is explained, and the program sees the driver's own status.
 #include "scenario.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <thread>
 #include <vector>
@@ -20,7 +21,7 @@ static void correct() {
   OK(cuMemFree(first));
   OK(cuMemFree(table));
   // What is held back gives way, and so does the red zone.
-  REQUIRE(standInUsed() != 0);
+  REQUIRE(standInUsed() != 0 && cuMemGetAddressRange(nullptr, &bytes, first) != CUDA_SUCCESS);
   OK(cuMemFree(allocate(kStandInCapacity)));
   CUdeviceptr probe = 0;
   REQUIRE(cuMemAlloc(&probe, 2 * kStandInCapacity) == CUDA_ERROR_OUT_OF_MEMORY);
@@ -144,7 +145,7 @@ static void kept() {
   const CUdeviceptr table = allocate(40);
   CUdeviceptr scrambled[5] = {};
   for (int round = 0; round < 5; ++round) {
-    pool.push_back(allocate(100) + 8);
+    pool.push_back((allocate(100) + 8) | CUdeviceptr{0xabc} << 52);
     CUdeviceptr node = allocate(10);
     OK(cuMemcpyHtoD(table + 8 * round, &node, sizeof node));
     scrambled[round] = ~allocate(10);
@@ -163,6 +164,8 @@ static void heap() {
   OK(cuMemcpyHtoD(buffer, host.data(), 104));
   host.resize(104);
   OK(cuMemcpyHtoD(buffer, host.data(), 104));
+  void *block = std::calloc(1, 90);
+  OK(cuMemcpyHtoD(buffer, block, malloc_usable_size(block)));
 }
 
 // RUN: %run -- %programs/memory threads && %expect=THREADS

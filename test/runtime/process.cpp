@@ -69,7 +69,7 @@ static void spawns() {
   if (vfork() == 0)
     _exit(execle(self.c_str(), "process", "misuse", nullptr, environment));
   REQUIRE(wait(nullptr) > 0 && wait(nullptr) > 0 && clearenv() == 0 && putenv(libraries.data()) == 0);
-  const std::string command = "'" + self + "' misuse";
+  const std::string command = "test -z \"$LD_PRELOAD\" && '" + self + "' misuse";
   REQUIRE(std::system(command.c_str()) == 0 && pclose(popen(command.c_str(), "r")) == 0);
 }
 

@@ -1,4 +1,3 @@
-// It needs the whole device, so it runs only under `lit --param alone -j1`.
 // REQUIRES: alone
 // RUN: %compile
 // RUN: %unchanged 0 1 %t 16

@@ -51,11 +51,15 @@ template <class T> T *varied(size_t n) {
   return p;
 }
 
+inline unsigned long long hashOf(const void *p, size_t bytes) {
+  return std::hash<std::string_view>()({static_cast<const char *>(p), bytes});
+}
+
 /// The test compares this with what the program prints alone.
 inline void printHash(const char *label, const void *p, size_t bytes) {
   std::string v(bytes, 0);
   CHECK(cudaMemcpy(v.data(), p, bytes, cudaMemcpyDefault));
-  std::printf("%s %zx\n", label, std::hash<std::string>()(v));
+  std::printf("%s %llx\n", label, hashOf(v.data(), bytes));
 }
 
 #define GLOBAL_INDEX (blockIdx.x * blockDim.x + threadIdx.x)
