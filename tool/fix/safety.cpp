@@ -102,15 +102,14 @@ bool Safety::ofKind(Range kind) const {
   const std::optional<ApiCall> call = fatalCallOf(kind);
   if (!call)
     return false;
-  // CUDA lets some wrong kinds pass, so the new one must be right for both operands on every path.
-  bool wrong = false;
-  for (const std::optional<OperandSlot> &slot : slotsOf(*call)) {
-    if (!slot || (slot->side != Side::Symbol && slot->side != Side::Array &&
-                  spaceOf(*call, *slot) == Space::Unknown))
-      return false;
-    wrong |= isOnWrongSide(*call, *slot);
-  }
-  return wrong;
+  // Only a reversed kind is never meant. With one operand wrong, the copy often works, and host
+  // memory may be within the device's reach by means that the text does not show.
+  const auto [to, from] = slotsOf(*call);
+  const auto isReversed = [&](OperandSlot device, OperandSlot host) {
+    return isOnWrongSide(*call, device) && host.side == Side::Host &&
+           spaceOf(*call, host) == Space::Device;
+  };
+  return to && from && (isReversed(*to, *from) || isReversed(*from, *to));
 }
 
 bool Safety::ofRelease(size_t wrong, Range operand, llvm::StringRef right) const {
