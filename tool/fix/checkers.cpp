@@ -68,13 +68,16 @@ bool maySurviveExit(Definitions &definitions) {
   const auto mayPass = [](const Tokens &tokens, Range code) {
     return !isPlainFailure(tokens, code);
   };
-  // The child that it starts may be itself.
+  // The child that it starts, or waits for, may be itself.
   const bool watches =
       definitions.programMentions({"fork", "vfork", "popen", "_popen", "posix_spawn",
                                    "posix_spawnp", "CreateProcess", "CreateProcessA",
                                    "CreateProcessW", "ASSERT_EXIT", "EXPECT_EXIT", "ASSERT_DEATH",
                                    "EXPECT_DEATH", "ASSERT_DEBUG_DEATH", "EXPECT_DEBUG_DEATH",
                                    "ASSERT_DEATH_IF_SUPPORTED", "EXPECT_DEATH_IF_SUPPORTED"}) ||
+      definitions.programMentions({"wait3", "wait4", "waitid", "waitpid", "SIGCHLD", "WIFEXITED",
+                                   "WEXITSTATUS", "WIFSIGNALED", "WTERMSIG", "forkpty",
+                                   "GetExitCodeProcess"}) ||
       definitions.programCalls({"system"}, any);
   // A handler, or the destructor of a static, can still change the outcome.
   return watches ||
