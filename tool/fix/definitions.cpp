@@ -232,6 +232,16 @@ bool Definitions::namesOnlyFunctions(const std::string &file, llvm::StringRef na
          });
 }
 
+bool Definitions::mayStandForType(const std::string &file, llvm::StringRef name) {
+  return !findMacros(file, name).empty() || llvm::any_of(seenFrom(file), [&](const Code *code) {
+    const Tokens &tokens = code->tokens();
+    return llvm::any_of(code->usesOf(name), [&](size_t use) {
+      return tokens[use - 1] == "using" || tokens[use + 1] == ";" ||
+             (isIdentifier(tokens[use - 1]) && tokens.is(use + 1, {",", ">", "="}));
+    });
+  });
+}
+
 bool Definitions::programCalls(Words names, llvm::function_ref<bool(const Tokens &, Range)> test) {
   const auto calls = [&](const Tokens &tokens, size_t at) {
     return tokens.is(at, names) && tokens[at + 1] == "(" && !tokens.is(at - 1, {".", "->"}) &&

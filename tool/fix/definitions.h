@@ -49,6 +49,8 @@ public:
   /// Whether no macro, variable or type that `file` sees has this name, and no #if may choose a
   /// function of that name that takes a reference.
   bool namesOnlyFunctions(const std::string &file, llvm::StringRef name);
+  /// Whether it may be an alias, a macro or a template's parameter.
+  bool mayStandForType(const std::string &file, llvm::StringRef name);
   /// The user's files in the units that have `file`.
   const std::vector<const Code *> &seenFrom(const std::string &file);
   /// These three look at every file of the program. `test` is given a call's arguments.

@@ -129,6 +129,17 @@ std::optional<Locals::Declaration> Locals::declarationOf(size_t variable) const 
   return first;
 }
 
+bool Locals::hasFixedType(size_t variable) const {
+  const std::optional<Declaration> declaration = declarationOf(variable);
+  return declaration &&
+         llvm::all_of(llvm::seq(declaration->type.begin, declaration->type.end), [&](size_t at) {
+           return !isIdentifier(tokens[at]) || isArithmetic(tokens, {at, at + 1}) ||
+                  tokens.is(at, {"void", "size_t"}) ||
+                  (tokens[at] != "auto" &&
+                   !definitions.mayStandForType(body.code.path(), tokens[at]));
+         });
+}
+
 bool Locals::isSymbol(llvm::StringRef name) const {
   const std::string &file = body.code.path();
   const auto hidden = definitions.expandedNames(body.code, body.range);
@@ -147,14 +158,16 @@ bool Locals::isSymbol(llvm::StringRef name) const {
       const size_t start = Body(*code, use).startOfStatement(use);
       if (words.is(words.parentOf(use), {"(", "["}))
         continue;
-      // A symbol that was only named in a string need not have a definition to link to.
-      if (words.has({start, use}, {"__device__", "__constant__", "__managed__"}))
-        declared |= !words.has({start, use}, {"extern"}) &&
-                    (code == &body.code
-                         ? !code->isOptional(words.offsetOf(use), tokens.offsetOf(body.range.begin))
-                         : !code->isOptional(words.offsetOf(use)) && !headersVary);
-      else if (statementMayDeclare(words, start, use))
+      const bool onDevice = words.has({start, use}, {"__device__", "__constant__", "__managed__"});
+      // A function is no symbol, whatever its specifiers.
+      if (onDevice ? words[use + 1] == "(" : statementMayDeclare(words, start, use))
         return false;
+      // A symbol that was only named in a string need not have a definition to link to.
+      if (onDevice && !words.has({start, use}, {"extern"}) &&
+          !words.has(words.split({start, use}, ",").back(), {"="}))
+        declared |= code == &body.code
+                        ? !code->isOptional(words.offsetOf(use), tokens.offsetOf(body.range.begin))
+                        : !code->isOptional(words.offsetOf(use)) && !headersVary;
     }
   return declared;
 }

@@ -22,6 +22,8 @@ public:
   Space spaceOf(Range operand) const;
   /// The same for a variable that holds just what its one allocation gave.
   Space allocationOf(size_t variable) const;
+  /// Whether a variable has one type in every instantiation and under any #if.
+  bool hasFixedType(size_t variable) const;
   /// Whether `name` is a variable on the device here, under any #if, and nothing may hide it.
   bool isSymbol(llvm::StringRef name) const;
 

@@ -58,16 +58,6 @@ bool anyUse(Definitions &definitions, const std::string &file, llvm::StringRef n
   });
 }
 
-/// Whether it may be an alias, a macro or a template's parameter.
-bool mayStandForType(Definitions &definitions, const std::string &file, llvm::StringRef name) {
-  return !definitions.findMacros(file, name).empty() ||
-         anyUse(definitions, file, name, [](const Code &code, size_t use) {
-           const Tokens &tokens = code.tokens();
-           return tokens[use - 1] == "using" || tokens[use + 1] == ";" ||
-                  (isIdentifier(tokens[use - 1]) && tokens.is(use + 1, {",", ">", "="}));
-         });
-}
-
 /// Whether the operator declared at the token `keyword` may be chosen for plain operands. One that
 /// needs a class loses to the built-in one.
 bool takesPlainValues(Definitions &definitions, const std::string &file, const Code &code,
@@ -85,7 +75,7 @@ bool takesPlainValues(Definitions &definitions, const std::string &file, const C
     return tokens.has(parameter, {"auto", "decltype"}) ||
            llvm::all_of(llvm::seq(parameter.begin, nameOf(tokens, parameter)), [&](size_t at) {
              return !isIdentifier(tokens[at]) || tokens.is(at, {"enum", "typename"}) ||
-                    isPlainTypeWord(tokens, at) || mayStandForType(definitions, file, tokens[at]);
+                    isPlainTypeWord(tokens, at) || definitions.mayStandForType(file, tokens[at]);
            });
   });
 }

@@ -77,7 +77,11 @@ bool Safety::cannotBeOnePointer(Range size) const {
 
 bool Safety::ofAddress(Range operand) const {
   const std::optional<ApiCall> call = fatalCallOf(operand);
-  if (!call)
+  if (!call || operand.size() != 2)
+    return false;
+  // Unlike its address, a pointer to const or volatile needs a C cast to become a `void *`.
+  const Range argument = tokens.withoutParentheses(call->arguments[call->blamed]);
+  if (tokens[argument.begin] != "(" && !locals.hasFixedType(operand.begin + 1))
     return false;
   if (call->api->effect == Effect::Release)
     return locals.spaceOf(operand) == Space::Stack;
