@@ -25,18 +25,26 @@ bool Body::endsLabel(size_t token) const {
   return !tokens.has({startOfStatement(token), token}, {"?"});
 }
 
+bool Body::endsInitializer(size_t token) const {
+  if (tokens[token] != "}" || tokens.partnerOf(token) == Tokens::kNone)
+    return false;
+  // A constructor's body follows its last one.
+  const size_t member = tokens.partnerOf(token) - 1;
+  return tokens[token + 1] == "," || (tokens[token + 1] == "{" && tokens.endsType(member));
+}
+
 bool Body::opensBlock(size_t brace) const {
   // After a parameter list, `try` starts a function's own body.
   const size_t before = brace - (tokens[brace - 1] == "try" ? 2 : 1);
-  return tokens.is(before, {";", "{", "}", "else", "do"}) || endsControlClause(before) ||
-         endsLabel(before);
+  return (tokens.is(before, {";", "{", "}", "else", "do"}) && !endsInitializer(before)) ||
+         endsControlClause(before) || endsLabel(before);
 }
 
 size_t Body::startOfStatement(size_t token) const {
   for (; token != 0; --token) {
     const size_t before = token - 1;
-    const bool initializer = tokens[before] == "}" && tokens[token] == ",";
-    if ((initializer || tokens.is(before, {")", "]"})) && tokens.partnerOf(before) != Tokens::kNone)
+    if ((endsInitializer(before) || tokens.is(before, {")", "]"})) &&
+        tokens.partnerOf(before) != Tokens::kNone)
       token = tokens.partnerOf(before) + 1;
     else if (tokens.is(before, {";", "{", "}", "(", "["}))
       break;

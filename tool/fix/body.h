@@ -43,6 +43,7 @@ public:
 private:
   bool opensBlock(size_t brace) const;
   bool endsControlClause(size_t token) const;
+  bool endsInitializer(size_t token) const;
   bool endsLabel(size_t token) const;
   bool isUnconditional(size_t token) const;
 };

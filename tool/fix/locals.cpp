@@ -53,6 +53,12 @@ bool statementMayDeclare(const Tokens &tokens, size_t start, size_t name) {
           (tokens.endsType(end - 1) && !tokens.has({start, end}, {"=", "+=", "-="})));
 }
 
+/// Whether a using-declaration brings the name at this token into a block.
+bool isImported(const Body &body, size_t name) {
+  return body.tokens[name - 1] == "::" && body.tokens.is(name + 1, {";", ","}) &&
+         body.tokens.has({body.startOfStatement(name), name}, {"using"});
+}
+
 } // namespace
 
 bool Locals::isPlainHostCode() const {
@@ -70,7 +76,7 @@ bool Locals::isPlainHostCode() const {
 std::vector<size_t> Locals::mentionsOf(llvm::StringRef name) const {
   std::vector<size_t> mentions;
   for (size_t at = body.head.begin; at < body.range.end; ++at)
-    if (tokens[at] == name && !tokens.is(at - 1, {".", "->", "::"}))
+    if (tokens[at] == name && (!tokens.is(at - 1, {".", "->", "::"}) || isImported(body, at)))
       mentions.push_back(at);
   return mentions;
 }
@@ -78,6 +84,9 @@ std::vector<size_t> Locals::mentionsOf(llvm::StringRef name) const {
 std::optional<Locals::Declaration> Locals::declarationAt(size_t name) const {
   const bool isParameter = body.head.contains(name);
   if (tokens[tokens.parentOf(name)] != (isParameter ? "(" : "{"))
+    return std::nullopt;
+  // In a constructor's initializer, `rows * width` is a product.
+  if (isParameter && tokens.has({tokens.find(body.head, {"("}), name}, {":"}))
     return std::nullopt;
   const std::vector<Range> parts = tokens.split({body.startOfStatement(name), name + 1}, ",");
   Range type{parts.back().begin, name};
@@ -92,6 +101,8 @@ std::optional<Locals::Declaration> Locals::declarationAt(size_t name) const {
 }
 
 bool Locals::mayDeclare(size_t mention) const {
+  if (isImported(body, mention))
+    return true;
   size_t before = mention - 1;
   while (tokens.is(before, {"*", "&", "&&"}))
     --before;
@@ -200,8 +211,10 @@ bool Locals::isOnlyRead(size_t mention) const {
       tokens.is(before, {"+", "-", "==", "!=", "&&", "||", "!", "]", "delete", "sizeof"}))
     return true;
   // What is left could be bound to a reference.
-  if (tokens.is(before, {"=", ")"}))
-    return tokens[tokens[before] == "=" ? before - 2 : before - 1] == "*";
+  if (tokens[before] == "=")
+    return tokens[before - 2] == "*" && declarationAt(before - 1);
+  if (tokens[before] == ")")
+    return tokens[before - 1] == "*";
   const size_t open = tokens.parentOf(mention);
   if (tokens[open] != "(" || !tokens.is(before, {"(", ","}))
     return false;
