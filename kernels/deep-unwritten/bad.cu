@@ -13,5 +13,5 @@ int main() {
   total<<<1, kLength>>>(cells); // run: uninitialized-read
   CHECK(cudaMemcpy(half, host, sizeof host / 2, cudaMemcpyHostToDevice));
   CHECK(cudaMemcpy(host, half + kLength / 2, sizeof host / 2, cudaMemcpyDeviceToHost)); // run: uninitialized-read
-  finish();
+  return finish() != kLength;
 }

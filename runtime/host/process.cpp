@@ -63,15 +63,19 @@ uint64_t MemoryMap::readableFrom(uint64_t address) const {
   return end - address;
 }
 
-std::optional<uint64_t> frameHolding(uint64_t address) {
+std::pair<uint64_t, uint64_t> threadStack() {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-    return std::nullopt;
+    return {};
   void *low = nullptr;
   size_t bytes = 0;
   pthread_attr_getstack(&attributes, &low, &bytes);
   pthread_attr_destroy(&attributes);
-  if (address - addressOf(low) >= bytes)
+  return {addressOf(low), bytes};
+}
+
+std::optional<uint64_t> frameHolding(uint64_t address) {
+  if (const auto [low, bytes] = threadStack(); address - low >= bytes)
     return std::nullopt;
 
   // The unwinder pairs each frame's code with the lowest address of that frame.

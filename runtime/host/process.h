@@ -50,6 +50,9 @@ private:
   std::vector<Mapping> mappings;
 };
 
+/// The lowest address and the size of this thread's stack. Zeros if they are not known.
+std::pair<uint64_t, uint64_t> threadStack();
+
 /// The function on this thread whose frame holds an address: one of its return addresses, or zero
 /// if the frame is not found. Nothing where the address is not on this thread's stack.
 std::optional<uint64_t> frameHolding(uint64_t address);

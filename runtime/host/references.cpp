@@ -21,10 +21,11 @@ Referent *referentOf(uint64_t word, std::span<Referent> referents) {
   // A program may keep a tag above the 48 bits of an address.
   word &= (uint64_t{1} << 48) - 1;
   if (referents.empty() || word < referents.front().base ||
-      word >= referents.back().base + referents.back().bytes)
+      word > referents.back().base + referents.back().bytes)
     return nullptr;
   Referent &before = *std::prev(std::ranges::upper_bound(referents, word, {}, &Referent::base));
-  return word - before.base < before.bytes ? &before : nullptr;
+  // An arena that grows downwards keeps its end.
+  return word - before.base <= before.bytes ? &before : nullptr;
 }
 
 /// The words that point into a referent, by their addresses.

@@ -1,5 +1,6 @@
 #include "runtime/host/segfault.h"
 
+#include "runtime/host/isolation.h"
 #include "runtime/host/stepper.h"
 #include "runtime/host/unwinder.h"
 
@@ -7,14 +8,12 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
-#include <sys/mman.h>
 #include <ucontext.h>
 #include <utility>
 
 namespace cuvet::runtime {
 namespace {
 
-constexpr size_t kLargeStackBytes = size_t{8} << 20;
 constexpr greg_t kWriteFault = 2;
 
 constinit std::atomic<bool> installed = false;
@@ -22,15 +21,7 @@ struct sigaction previous;
 SegfaultFilter filter;
 SegfaultExplainer explainer;
 
-/// At the foot of the large stack, to keep it off the signal's.
-struct Job {
-  Segfault segfault;
-  Stack stack;
-  ucontext_t work;
-  ucontext_t handler;
-  Resume resume;
-};
-constinit thread_local Job *job = nullptr;
+constinit thread_local bool explaining = false;
 
 /// Starts at the faulting instruction, given as the address after it like all the others.
 Stack stackFrom(uint64_t instruction) {
@@ -44,30 +35,29 @@ Stack stackFrom(uint64_t instruction) {
 }
 
 Resume explainOnLargeStack(const Segfault &segfault, uint64_t instruction) {
-  void *memory = mmap(nullptr, kLargeStackBytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-  if (memory == MAP_FAILED)
-    return Resume::No;
-  job = static_cast<Job *>(memory);
-  job->segfault = segfault;
-  job->stack = stackFrom(instruction);
-  getcontext(&job->work);
-  job->work.uc_stack = {.ss_sp = job + 1, .ss_size = kLargeStackBytes - sizeof(Job)};
-  job->work.uc_link = &job->handler;
-  makecontext(&job->work, [] { job->resume = explainer(job->segfault, job->stack); }, 0);
-  swapcontext(&job->handler, &job->work);
-  const Resume resume = std::exchange(job, nullptr)->resume;
-  munmap(memory, kLargeStackBytes);
-  return resume;
+  struct Job {
+    const Segfault &segfault;
+    Stack stack;
+    Resume resume = Resume::No;
+  } job{segfault, stackFrom(instruction)};
+  explaining = true;
+  runOnLargeStack(
+      [](void *given) {
+        Job &own = *static_cast<Job *>(given);
+        own.resume = explainer(own.segfault, own.stack);
+      },
+      &job);
+  explaining = false;
+  return job.resume;
 }
 
 void handle(int signal, siginfo_t *info, void *context) {
   const int error = errno;
   const greg_t *registers = static_cast<ucontext_t *>(context)->uc_mcontext.gregs;
   const Segfault segfault{reinterpret_cast<uint64_t>(info->si_addr),
-                          (registers[REG_ERR] & kWriteFault) != 0};
+                          (registers[REG_ERR] & kWriteFault) != 0, previous.sa_handler != SIG_DFL};
   const bool sent = info->si_code <= 0;
-  const Resume resume = !sent && !job && filter(segfault)
+  const Resume resume = !sent && !explaining && filter(segfault)
                             ? explainOnLargeStack(segfault, registers[REG_RIP])
                             : Resume::No;
   if (resume == Resume::Stepping)

@@ -11,6 +11,7 @@ namespace cuvet::runtime {
 struct Segfault {
   uint64_t address = 0;
   bool written = false;
+  bool handled = false; ///< The program has a handler, which may mend it.
 };
 
 /// Runs on the signal's stack, which may be small.

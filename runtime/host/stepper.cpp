@@ -30,6 +30,7 @@ enum class Opcode : uint8_t { Other, Branch, Call, Return, SystemCall, PushFlags
 
 constinit std::atomic<Verdict> verdict = Verdict::None;
 struct sigaction previous;
+constinit thread_local bool stepped = false;
 unsigned steps;
 unsigned depth; ///< Of the calls that were made since the load.
 
@@ -75,13 +76,19 @@ Verdict judge(const greg_t *registers) {
   return Verdict::None;
 }
 
-void onStep(int, siginfo_t *, void *context) {
+void onStep(int signal, siginfo_t *info, void *context) {
+  if (!stepped) {
+    if (previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN)
+      previous.sa_sigaction(signal, info, context);
+    return;
+  }
   greg_t *registers = static_cast<ucontext_t *>(context)->uc_mcontext.gregs;
   const Verdict found = judge(registers);
   if (found == Verdict::None)
     return;
   registers[REG_EFL] &= ~kTrapFlag;
   setAction(SIGTRAP, &previous, nullptr);
+  stepped = false;
   verdict = found;
 }
 
@@ -106,6 +113,7 @@ void startStepping(ucontext_t &context) {
     return;
   }
   steps = depth = 0;
+  stepped = true;
   context.uc_mcontext.gregs[REG_EFL] |= kTrapFlag;
 }
 

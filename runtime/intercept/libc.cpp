@@ -122,6 +122,7 @@ EXPORT void free(void *block) noexcept {
 }
 
 // A program that asks may use all of it.
+// NOLINTNEXTLINE(readability-identifier-naming)
 EXPORT size_t malloc_usable_size(void *block) noexcept {
   const size_t bytes = usableSize(block);
   if (heapBlockAt(addressOf(block)))

@@ -44,7 +44,10 @@ bool ignoresPitch(const Allocation &allocation, const LaunchRecord &launch,
   for (const size_t offset : wordsOf(launch, &use.inputs)) {
     const auto number = argumentAt<uint32_t>(launch, offset);
     const bool width = measures(number, allocation.rowBytes);
-    if (measures(number, allocation.pitch, width ? use.widest : kLargestElement))
+    // It may also step by several rows, or upwards.
+    const uint64_t step = std::abs(int64_t{static_cast<int32_t>(number)});
+    if (measures(step, allocation.pitch, width ? use.widest : kLargestElement) ||
+        (step != 0 && step * use.widest % allocation.pitch == 0))
       return false;
     usesWidth |= width && number != allocation.bytes / allocation.pitch;
   }
@@ -131,9 +134,11 @@ bool mayBeMoved(const LaunchRecord &launch, Address pointer, const ptx::Inputs &
                 const Allocation &target, uint32_t width) {
   // A pointer into the middle of a buffer may be another's, less the index that a kernel starts at.
   const std::optional<Allocation> own = allocationAt(pointer);
-  if (inputs.unknown || !own || own->base != pointer || pointer == target.base + target.bytes)
-    return true;
-  return hasDistance(launch, pointer, inputs, target, width) || !startsInOwn(launch, pointer);
+  const bool moved =
+      inputs.unknown || !own || own->base != pointer || pointer == target.base + target.bytes ||
+      hasDistance(launch, pointer, inputs, target, width) || !startsInOwn(launch, pointer);
+  LockedState()->unseenWork += moved;
+  return moved;
 }
 
 ptx::Variant variantFor(const ArgumentBounds &bounds) {

@@ -29,7 +29,10 @@ bool Caller::isLibrary() { return calledByLibrary(stackAt(site())); }
 bool Caller::report(const Verdict &verdict) {
   if (!verdict)
     return false;
-  session().reporter.report(*verdict, site(), site());
+  if (mayIntend)
+    session().reporter.reportIfFails(*verdict, site(), site());
+  else
+    session().reporter.report(*verdict, site(), site());
   runtimeCall().explained = true;
   return true;
 }

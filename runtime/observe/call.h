@@ -62,6 +62,8 @@ public:
   /// Reports the fault, if there is one, and says whether there was.
   bool report(const Verdict &verdict);
 
+  bool mayIntend = false; ///< What is reported counts only if the program fails.
+
 private:
   std::optional<SiteId> captured;
 };

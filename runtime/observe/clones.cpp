@@ -1,6 +1,7 @@
 #include "runtime/observe/clones.h"
 
 #include "checks/wording.h"
+#include "runtime/host/isolation.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/mailbox.h"
 #include "runtime/observe/own.h"
@@ -38,8 +39,11 @@ std::string compile(const ptx::Instrumented &code, const CloneKey &key, const Co
     values.push_back(at<void>(std::clamp((registers + 7) / 8 * 8, 32, 255)));
   }
   const auto start = std::chrono::steady_clock::now();
-  const CUresult status = DRIVER(cuModuleLoadDataEx)(&module, packed.c_str(), options.size(),
-                                                     options.data(), values.data());
+  CUresult status = CUDA_SUCCESS;
+  runIsolated([&] {
+    status = DRIVER(cuModuleLoadDataEx)(&module, packed.c_str(), options.size(), options.data(),
+                                        values.data());
+  });
   session().reporter.tally().compileMicroseconds +=
       (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
   if (status == CUDA_SUCCESS)

@@ -126,6 +126,8 @@ void report(const HostAccessInFlight &found) {
   const SiteId queued = found.work->launch.site;
   if (found.site == kNoSite)
     verdict->note(queued, "the bytes changed between this call and the host's wait for it");
+  if (found.mayBePoll)
+    return session().reporter.reportIfFails(*verdict, found.site, kNoSite);
   session().reporter.report(*verdict, found.site != kNoSite ? found.site : queued, kNoSite);
 }
 

@@ -3,6 +3,7 @@
 #include "checks/source_rules.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
+#include "runtime/observe/mailbox.h"
 #include "runtime/observe/session.h"
 
 #include <algorithm>
@@ -57,28 +58,21 @@ Evidence evidenceOf(const BlankArgument &buffer, const ptx::Access &load) {
              : Evidence::None;
 }
 
-Reporter::Id report(Call &call, const Fault &fault, Address buffer, Evidence evidence) {
+void report(Call &call, const Fault &fault, Address buffer, Evidence evidence) {
   Reporter &reporter = session().reporter;
+  if (evidence == Evidence::IfFails)
+    return reporter.reportIfFails(fault, call.site(), call.site());
   const Reporter::Id id = reporter.report(
       fault, call.site(), call.site(),
       evidence == Evidence::Certain ? Reporter::Occurrence::New : Reporter::Occurrence::Excusable);
-  if (evidence == Evidence::IfFails)
-    reporter.excuse(id, &Tally::excusedOnSuccess);
   if (const LockedState state; evidence == Evidence::UnlessWrittenLater)
     if (Allocation *record = state->memory.find(buffer))
       record->earlyRead = id;
-  return id;
 }
 
 void noteWritten(Allocation &allocation) {
   if (const std::optional<uint32_t> id = std::exchange(allocation.earlyRead, std::nullopt))
     session().reporter.excuse(*id, &Tally::excusedOnSuccess);
-}
-
-/// A program that uploads the bytes again has only saved and restored a buffer.
-void excuseRestored(State &state, const Buffer &source) {
-  if (const auto saved = state.unwrittenDownloads.extract(source.address))
-    session().reporter.excuse(saved.mapped(), &Tally::excusedOnSuccess);
 }
 
 /// Work that waits for the host may find its buffers written by then.
@@ -108,11 +102,11 @@ bool readsBlank(const BlankArgument &buffer, const ptx::Access &access,
 void checkContents(Call &call, const Movement &movement) {
   if (isOff() || movement.width == 0 || movement.rows == 0)
     return;
+  // A kernel may have told of a store that went to another buffer.
+  readMailboxes();
   const Buffer &to = movement.destination;
   {
     const LockedState state;
-    if (movement.source)
-      excuseRestored(*state, *movement.source);
     if (Allocation *target = state->memory.find(to.address))
       noteWritten(*target);
     if (Allocation *target = followed(*state, to.address)) {
@@ -134,11 +128,9 @@ void checkContents(Call &call, const Movement &movement) {
       rules::uninitializedRead({.reader = call.name(),
                                 .pointer = inspector.describe(movement.source->address),
                                 .written = false});
-  if (!verdict || call.isLibrary() || isCapturing(call.stream()))
-    return;
-  const Reporter::Id id =
-      report(call, *verdict, movement.source->address, Evidence::UnlessWrittenLater);
-  LockedState()->unwrittenDownloads[to.address] = id;
+  // The host may never look at what it has downloaded.
+  if (verdict && !call.isLibrary() && !isCapturing(call.stream()))
+    report(call, *verdict, movement.source->address, Evidence::IfFails);
 }
 
 BlankArguments noteWrites(const LaunchRecord &launch, const ptx::Footprint *footprint) {

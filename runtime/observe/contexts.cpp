@@ -3,6 +3,7 @@
 #include "runtime/observe/conflicts.h"
 #include "runtime/observe/device_fault.h"
 #include "runtime/observe/driver.h"
+#include "runtime/observe/leaks.h"
 #include "runtime/observe/mailbox.h"
 #include "runtime/observe/memory.h"
 #include "runtime/observe/ordering.h"
@@ -12,6 +13,7 @@
 #include "runtime/observe/zone_reads.h"
 
 #include <cstdlib>
+#include <unistd.h>
 
 namespace cuvet::runtime {
 namespace {
@@ -157,6 +159,9 @@ void checkAtExit() {
     if (!existingSession())
       return;
     shielded([] {
+      // Where another thread than the main one calls `exit`, this is the first chance.
+      if (gettid() != getpid())
+        findReferenced(/*onDevice=*/true);
       const auto contexts = LockedState()->contexts;
       for (const auto &[handle, context] : contexts)
         if (!context.faulted)

@@ -28,7 +28,7 @@ void grantRedZone(Call &call, Allocation &allocation) {
 void grantPadding(Allocation &allocation) {
   constexpr uint64_t kMostPadding = uint64_t{16} << 20;
   const LockedState state;
-  if (state->paddingBytes < kMostPadding)
+  if (state->paddingBytes < kMostPadding && allocation.bytes >> 62 == 0)
     allocation.paddingBytes = (0 - allocation.bytes) % kPageBytes;
   state->paddingBytes += allocation.paddingBytes;
 }

@@ -33,6 +33,7 @@ Resume explain(const Segfault &segfault, const Stack &stack) {
   Resume resume = Resume::No;
   shielded([&] {
     Caller caller(intern(stack));
+    caller.mayIntend = segfault.handled;
     resume = mayTrap() ? explainTrap(caller, segfault) : Resume::No;
     if (resume != Resume::No || explainCopyFault(caller, segfault.address) ||
         explainLaunchFault(caller))

@@ -86,6 +86,7 @@ public:
                   : !state->memory.findNear(address, ptx::kGranuleBytes);
   }
 
+  bool mayBeFlat = false;      ///< The program may use a pitched buffer as a plain one.
   bool reachedAnother = false; ///< An access was let pass, as it may be another buffer's.
 
 private:
@@ -176,6 +177,7 @@ private:
     if (!site.padding)
       return judgeAccess(facts, origin.value);
     const std::optional<Allocation> record = allocationAt(origin.value);
+    mayBeFlat = record && !record->copiedByRows;
     return record && record->rowBytes != 0 && !launch.explained
                ? rules::pitchMisuse(facts, static_cast<int64_t>(record->rowBytes))
                : std::nullopt;
@@ -200,7 +202,9 @@ bool report(const Complaint &complaint) {
   const LaunchRecord &launch = complaint.source.launch;
   Examiner examiner(complaint);
   const Verdict verdict = examiner.run();
-  if (verdict)
+  if (verdict && examiner.mayBeFlat)
+    session().reporter.reportIfFails(*verdict, launch.site, kNoSite);
+  else if (verdict)
     session().reporter.report(*verdict, launch.site, kNoSite,
                               !launch.explained && complaint.knowsThread
                                   ? Reporter::Occurrence::New

@@ -61,7 +61,7 @@ void explainRegistration(Call &call, Registration::Action action) {
   }
   // Nothing has gone wrong yet: programs ask in this way whether memory is pinned.
   if (reportRefusal(call, judge(facts), 0))
-    noteStatusRead();
+    noteLatestRead();
 }
 
 bool isRefusal(Status status) {
@@ -89,7 +89,7 @@ void track(const Allocation &allocation) {
   state->guardChanges += allocation.redZoneBytes != 0;
   Allocation &record = state->mapOf(allocation.family).add(allocation);
   if (record.space == Space::Device && record.family == Family::Device &&
-      record.kind != Kind::Imported)
+      record.kind != Kind::Imported && !state->launches.anyMayWait())
     record.written = {state->unseenWork};
   if (record.isOnHost()) {
     record.hostOnly = state->unseenWork;

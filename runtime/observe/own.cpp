@@ -31,6 +31,7 @@ bool mayWaitForDevice(Handle context, bool patient) {
   using namespace std::chrono_literals;
   const Handle perThread = addressOf(CU_STREAM_PER_THREAD);
   std::set<Handle> streams;
+  std::chrono::milliseconds patience = 2s;
   {
     const LockedState state;
     // Not one that is destroyed, nor another thread's own.
@@ -54,6 +55,9 @@ bool mayWaitForDevice(Handle context, bool patient) {
       if (!launch.kernel || !launch.kernel->hasPtx || pinned)
         canQuery(launch.stream);
     }
+    // A kernel that does wait for the host may have a watchdog.
+    if (state->launches.anyMayWait() && session().hasHostMemory)
+      patience = 50ms;
     // Any stream may be held up by a callback, a value or a semaphore.
     if (state->history.hasCallbacks || session().orderHidden) {
       streams.insert({perThread, addressOf(CU_STREAM_LEGACY)});
@@ -66,7 +70,7 @@ bool mayWaitForDevice(Handle context, bool patient) {
   }
   // After one wait in vain, the program is taken to have such kernels.
   const auto deadline = std::chrono::steady_clock::now() +
-                        (!patient || LockedState()->contexts[context].waitedInVain ? 0s : 2s);
+                        (!patient || LockedState()->contexts[context].waitedInVain ? 0s : patience);
   for (const Handle stream : streams)
     while (DRIVER(cuStreamQuery)(at<CUstream_st>(stream)) == CUDA_ERROR_NOT_READY) {
       if (std::chrono::steady_clock::now() >= deadline) {

@@ -38,7 +38,7 @@ private:
 };
 
 /// Loading a module or freeing memory waits for queued work, which may be waiting for the host.
-/// Says whether all that might be has ended, which a `patient` caller gives a few seconds.
+/// Says whether all that might be has ended, which a `patient` caller gives a short time.
 bool mayWaitForDevice(Handle context, bool patient);
 
 /// Whether the device has this much memory, and a margin, for the runtime to take.

@@ -3,17 +3,24 @@
 #include "runtime/host/frames.h"
 #include "runtime/observe/session.h"
 
+#include <algorithm>
+
 namespace cuvet::runtime {
 namespace {
 
-/// This thread's latest refusals, all of one attempt. The first `read` have had their status read.
-struct Refusals {
+struct Refusal {
   Attempt attempt = 0;
-  std::array<Reporter::Id, 16> findings{};
-  uint8_t count = 0;
-  uint8_t read = 0;
+  Reporter::Id finding = Reporter::kHidden;
+  bool unread = false;
 };
-constinit thread_local Refusals latest;
+/// This thread's latest, in a ring.
+constinit thread_local std::array<Refusal, 16> latest{};
+constinit thread_local size_t refusals = 0;
+
+void markRead(Refusal &refusal) {
+  if (std::exchange(refusal.unread, false))
+    session().reporter.excuse(refusal.finding, &Tally::excusedOnSuccess);
+}
 
 /// Of the same kernel and arguments, whatever the shape.
 Attempt attemptOf(const LaunchRecord &launch) {
@@ -30,7 +37,7 @@ void reportRefusal(Call &call, const Fault &fault, const LaunchRecord &launch) {
   // A search for the largest shape may go upwards.
   const LaunchRecord before = LockedState()->launches.latest();
   if (attemptOf(before) == attempt || !isChevronLaunch(stackAt(call.site())))
-    noteStatusRead();
+    noteLatestRead();
 }
 
 bool reportRefusal(Call &call, const Verdict &verdict, Attempt attempt) {
@@ -39,33 +46,29 @@ bool reportRefusal(Call &call, const Verdict &verdict, Attempt attempt) {
   const Reporter::Id id = session().reporter.report(*verdict, call.site(), call.site(),
                                                     Reporter::Occurrence::Excusable);
   runtimeCall().explained = true;
-  if (attempt != latest.attempt || latest.count == latest.findings.size())
-    latest = {attempt};
-  latest.findings[latest.count++] = id;
+  latest[refusals++ % latest.size()] = {attempt, id, true};
   return true;
 }
 
-bool awaitsStatusRead() { return latest.read != latest.count; }
+bool awaitsStatusRead() { return refusals != 0 && std::ranges::any_of(latest, &Refusal::unread); }
 
-void noteStatusRead() {
-  for (; awaitsStatusRead(); ++latest.read)
-    session().reporter.excuse(latest.findings[latest.read], &Tally::excusedOnSuccess);
-}
+void noteStatusRead() { std::ranges::for_each(latest, markRead); }
+
+void noteLatestRead() { markRead(latest[(refusals - 1) % latest.size()]); }
 
 void noteRetry(Attempt attempt) {
-  if (latest.attempt == 0 || attempt != latest.attempt)
+  if (refusals == 0 || attempt == 0)
     return;
-  noteStatusRead();
-  for (const Reporter::Id id : std::span(latest.findings).first(latest.count))
-    session().reporter.excuse(id, &Tally::excused);
-  latest = {};
+  for (Refusal &refusal : latest)
+    if (refusal.attempt == attempt) {
+      markRead(refusal);
+      session().reporter.excuse(std::exchange(refusal, {}).finding, &Tally::excused);
+    }
 }
 
 void noteLaunched(const LaunchRecord &launch) {
-  if (latest.count == 0)
-    return;
-  noteRetry(attemptOf(launch));
-  latest = {};
+  if (refusals != 0)
+    noteRetry(attemptOf(launch));
 }
 
 } // namespace cuvet::runtime

@@ -20,9 +20,10 @@ void reportRefusal(Call &call, const Fault &fault, const LaunchRecord &launch);
 
 bool awaitsStatusRead();
 void noteStatusRead();
+/// The latest refusal alone has reached the program.
+void noteLatestRead();
 /// A call has succeeded.
 void noteRetry(Attempt attempt);
-/// After a launch, the status of an earlier one can no longer be told apart.
 void noteLaunched(const LaunchRecord &launch);
 
 } // namespace cuvet::runtime

@@ -148,6 +148,10 @@ void Reporter::repeat(Id id) {
   count(id);
 }
 
+void Reporter::reportIfFails(const Fault &fault, SiteId site, SiteId here) {
+  excuse(report(fault, site, here, Occurrence::Excusable), &Tally::excusedOnSuccess);
+}
+
 void Reporter::excuse(Id id, Tally::ByFinding Tally::*reason) {
   if (id != kHidden)
     ++(tally().*reason)[id];

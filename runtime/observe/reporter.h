@@ -32,6 +32,8 @@ public:
 
   /// `here` is the calling thread's own stack, to which Python's frames are added.
   Id report(const Fault &fault, SiteId site, SiteId here, Occurrence occurrence = Occurrence::New);
+  /// Of what may be intended: it is only a note if the program succeeds.
+  void reportIfFails(const Fault &fault, SiteId site, SiteId here);
   void repeat(Id id);
   void excuse(Id id, Tally::ByFinding Tally::*reason);
   void gap(std::string cause, std::string kernel = {});

@@ -80,6 +80,7 @@ Verdict check(std::string_view call, const Movement &movement) {
     if (Allocation *target = state->memory.find(to.address)) {
       state->memory.noteUse(*target);
       target->hostOnly.reset();
+      target->copiedByRows |= movement.rows > 1;
     }
     if (Allocation *source =
             movement.source ? state->memory.find(movement.source->address) : nullptr)

@@ -147,6 +147,10 @@ std::optional<Watch> watchFor(State &state, const Allocation &buffer, const Rang
                nullptr,     {at<const std::byte>(touch.begin), at<const std::byte>(compared)}};
 }
 
+bool isNearEnd(const HostAccessInFlight &read) {
+  return read.touch.end - read.access.begin <= kLargestFlag;
+}
+
 } // namespace
 
 bool watch(const std::shared_ptr<const Work> &work) {
@@ -245,8 +249,9 @@ Resume explainTrap(Caller &caller, const Segfault &segfault) {
     if (Call::current() || !findConflict({&watch.touch, 1}, {&access, 1}))
       continue;
     const HostAccessInFlight found{watch.work, watch.touch, access, caller.site()};
-    // The host may be polling a flag, or the last word of a download.
-    if (segfault.written || watch.touch.end - segfault.address > kLargestFlag) {
+    // The host may be polling a flag, a word of a small record, or the last word of a download.
+    if (segfault.written ||
+        (watch.touch.end - watch.touch.begin > kPageBytes && !isNearEnd(found))) {
       report(found);
       break;
     }
@@ -277,10 +282,12 @@ void reportHostAccesses(bool afterQuery) {
     History &history = state->history;
     found = std::exchange(history.changes, {});
     if (const std::optional<bool> polls = history.flagRead ? takePollVerdict() : std::nullopt) {
-      state.tally().unwatchedRanges += *polls || afterQuery;
-      if (!*polls && !afterQuery)
-        found.push_back(history.flagRead.value());
-      history.flagRead.reset();
+      HostAccessInFlight read = std::exchange(history.flagRead, std::nullopt).value();
+      read.mayBePoll = *polls || afterQuery;
+      if (read.mayBePoll && isNearEnd(read))
+        ++state.tally().unwatchedRanges;
+      else
+        found.push_back(read);
     }
     anyToReport = history.flagRead.has_value();
   }

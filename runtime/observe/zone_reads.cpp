@@ -1,6 +1,7 @@
 #include "runtime/observe/zone_reads.h"
 
 #include "checks/rules.h"
+#include "runtime/host/isolation.h"
 #include "runtime/observe/driver.h"
 #include "runtime/observe/kernel_arguments.h"
 #include "runtime/observe/mailbox.h"
@@ -84,9 +85,12 @@ void loadZoneReader(Handle context) {
   const InContext inContext(context);
   CUmodule module = nullptr;
   CUfunction function = nullptr;
-  if (openMailbox(context) != 0 &&
-      DRIVER(cuModuleLoadData)(&module, ptx::zoneReader().c_str()) == CUDA_SUCCESS)
-    DRIVER(cuModuleGetFunction)(&function, module, ptx::kZoneReaderName);
+  const std::string text = ptx::zoneReader();
+  if (openMailbox(context) != 0)
+    runIsolated([&] {
+      if (DRIVER(cuModuleLoadData)(&module, text.c_str()) == CUDA_SUCCESS)
+        DRIVER(cuModuleGetFunction)(&function, module, ptx::kZoneReaderName);
+    });
   LockedState()->deep[context].zoneReader = addressOf(function);
 }
 

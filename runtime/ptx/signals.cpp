@@ -51,7 +51,8 @@ private:
         callee->second = find(*body);
       return callee->second;
     }
-    return {};
+    // A call through a pointer may lead anywhere.
+    return outline ? Signals{true, true, true} : Signals();
   }
 
   const Outline *outline;

@@ -35,6 +35,7 @@ struct Allocation {
   uint64_t bytes = 1;
   uint64_t pitch = 0;
   uint64_t rowBytes = 0; ///< Of a pitched allocation, for as long as the rest of a row is padding.
+  bool copiedByRows = false; ///< So the program does take it for pitched.
   Space space = Space::Unknown;
   Family family = Family::Unknown;
   Kind kind = Kind::Plain;

@@ -79,6 +79,7 @@ struct HostAccessInFlight {
   Range touch;
   Range access;
   SiteId site = kNoSite; ///< None where only a change of the contents was seen.
+  bool mayBePoll = false;
 };
 
 struct History {

@@ -124,8 +124,6 @@ struct State {
   History history;
   std::unordered_map<Handle, Quarantine> quarantines; ///< By context.
   RedZoneBudget redZones;
-  /// The finding of each download of unwritten memory, by its destination.
-  std::map<Address, uint32_t> unwrittenDownloads;
   Rounds zoneReads; ///< By kernel and site.
   uint64_t paddingBytes = 0;
   uint64_t releases = 0;

@@ -122,7 +122,7 @@ static void sticky() {
   standInFault(CUDA_ERROR_ASSERT);
 }
 
-// RUN: %run -- %programs/launches blank
+// RUN: %exits 3 %run -- %programs/launches blank
 // RUN: not %run --deep -- %programs/launches blank && %expect=BLANK
 static void blank() {
   char host[128];
@@ -143,6 +143,7 @@ static void blank() {
   OK(cuMemcpyDtoH(host, reached, sizeof host));
   // BLANK: 6 kernels instrumented in {{[0-9]+}} ms, 0 not
   REQUIRE(!std::strstr(standInLastPtx(), "cuvet_windows") == !std::strstr(std::getenv("CUVET_OPTIONS"), "--deep"));
+  std::exit(3);
 }
 
 // The program fails, so results that it may have ignored count too.

@@ -110,8 +110,8 @@ static void promises() {
   OK(cuMemsetD8Async(data, 2, 4096, second));
 }
 
-// RUN: %run -- %programs/ordering host
-// RUN: %exits 1 %run --deep -- %programs/ordering host && %expect=HOST
+// RUN: %exits 3 %run -- %programs/ordering host
+// RUN: %exits 3 %run --deep -- %programs/ordering host && %expect=HOST
 static void host() {
   CUstream stream = newStream();
   const CUdeviceptr buffer = allocate(8192);
@@ -147,6 +147,7 @@ static void host() {
   OK(cuMemcpyHtoDAsync(buffer, halves, 2048, stream));
   halves[7] = 1;
   OK(cuStreamSynchronize(stream));
+  std::exit(3);
 }
 
 // The rest of a page is the program's to use: in any system call, and with signals blocked.

@@ -11,6 +11,7 @@ __global__ void fill(cudaPitchedPtr v, int w, int h) {
 int main() {
   cudaPitchedPtr v;
   CHECK(cudaMalloc3D(&v, make_cudaExtent(50 * 4, 9, 4)));
+  CHECK(cudaMemset3D(v, 0, make_cudaExtent(50 * 4, 9, 4)));
   fill<<<dim3(9, 4), 32>>>(v, 50, 9);
   CHECK(cudaDeviceSynchronize());
   drop(v.ptr);
