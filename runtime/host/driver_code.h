@@ -1,5 +1,5 @@
-// Where the code of the driver and of CUPTI is, to tell their calls of the C library from the
-// program's.
+// Where the code of the driver, CUPTI and libunwind is, to tell their calls of the C library from
+// the program's.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@ struct CodeRange {
   std::atomic<uint64_t> begin;
   std::atomic<uint64_t> end;
 };
-inline constinit std::array<CodeRange, 2> driverCode{};
+inline constinit std::array<CodeRange, 3> driverCode{};
 
 /// Notes the library that has code at this address.
 void noteDriverCode(uint64_t address);

@@ -27,7 +27,7 @@ void markOwnBlock(void *block) {
   if (!anyOwnBlocks.load(std::memory_order_relaxed))
     anyOwnBlocks = true;
   if (OwnTrailer *trailer = trailerOf(block))
-    *trailer = {OwnTrailer::sealAt(addressOf(trailer)), addressOf(block)};
+    *trailer = {OwnTrailer::sealAt(addressOf(trailer)), addressOf(trailer) - addressOf(block)};
 }
 
 void unmarkOwnBlock(void *block, bool clears) {

@@ -34,7 +34,7 @@ struct OwnTrailer {
   static constexpr uint64_t sealAt(uint64_t address) { return address ^ 0xc0ffee5ea1ed7a11; }
 
   uint64_t seal;
-  uint64_t block;
+  uint64_t bytesBefore; ///< Not the block's address, which a search would take for a pointer.
 };
 
 /// Set at start-up, if the allocator can tell the size of a block.

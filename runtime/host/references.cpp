@@ -49,7 +49,7 @@ void search(int memory, const Mapping &mapping, std::span<Referent> referents, H
                 referentOf(words[index] >> shift | next << (63 - shift) << 1, referents))
           hits.emplace_back(address, referent);
       if (words[index] == OwnTrailer::sealAt(address) && index + 1 < count)
-        while (!hits.empty() && hits.back().first >= words[index + 1])
+        while (!hits.empty() && hits.back().first >= address - next)
           hits.pop_back();
     }
   }
@@ -63,7 +63,7 @@ void findReferences(std::span<const uint64_t> words, std::span<Referent> referen
       referent->found = true;
 }
 
-bool findReferencesInProcess(std::span<Referent> referents) {
+bool findReferencesInProcess(std::span<Referent> referents, uint64_t frame) {
   std::vector<Mapping> mappings = MemoryMap().all();
   uint64_t total = 0;
   std::erase_if(mappings, [&](const Mapping &mapping) {
@@ -83,6 +83,9 @@ bool findReferencesInProcess(std::span<Referent> referents) {
   for (const Mapping &mapping : mappings)
     search(memory, mapping, referents, hits);
   close(memory);
+  const uint64_t stack = threadStack().first;
+  std::erase_if(
+      hits, [&](const auto &hit) { return stack != 0 && hit.first >= stack && hit.first < frame; });
 
   std::map<uint64_t, bool> pagesOfCuda;
   for (const auto &[address, referent] : hits) {

@@ -17,7 +17,8 @@ struct Referent {
 
 void findReferences(std::span<const uint64_t> words, std::span<Referent> referents);
 
-/// In all writable memory but that of the runtime and the driver. Says whether it could.
-bool findReferencesInProcess(std::span<Referent> referents);
+/// In all writable memory but that of the runtime and the driver. Of this thread's stack, only
+/// what is above `frame` is the program's. Says whether it could.
+bool findReferencesInProcess(std::span<Referent> referents, uint64_t frame);
 
 } // namespace cuvet::runtime

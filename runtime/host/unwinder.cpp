@@ -1,6 +1,6 @@
 #include "runtime/host/unwinder.h"
 
-#include "runtime/host/own_heap.h"
+#include "runtime/host/driver_code.h"
 #include "runtime/host/process.h"
 
 #include <atomic>
@@ -19,7 +19,9 @@ Backtrace loadUnwinder() {
   const std::filesystem::path folder =
       std::filesystem::canonical(self ? self->path : "", error).parent_path();
   void *library = dlopen((folder / CUVET_UNWINDER).c_str(), RTLD_NOW | RTLD_LOCAL);
-  return library ? reinterpret_cast<Backtrace>(dlsym(library, "unw_backtrace")) : nullptr;
+  void *function = library ? dlsym(library, "unw_backtrace") : nullptr;
+  noteDriverCode(addressOf(function));
+  return reinterpret_cast<Backtrace>(function);
 }
 
 // No guard of a static's, for which a thread inside the loader could wait on one that needs it.
@@ -38,8 +40,6 @@ Backtrace unwinder() {
 bool canUnwind() { return unwinder() != nullptr; }
 
 Stack captureStack() {
-  // libunwind blocks all signals while it works.
-  const OwnHeapScope own;
   Stack stack;
   if (const Backtrace backtrace = unwinder())
     stack.depth = std::max(backtrace(stack.frames.data(), Stack::kMaxFrames), 0);

@@ -82,7 +82,7 @@ void findReferenced(bool onDevice) {
   if (referents.empty())
     return;
   std::ranges::sort(referents, {}, &Referent::base);
-  const bool searched = findReferencesInProcess(referents);
+  const bool searched = findReferencesInProcess(referents, addressOf(__builtin_frame_address(0)));
   if (!searched)
     session().reporter.gap("leaks were not checked, as the process's memory could not be searched");
   else if (onDevice)

@@ -137,6 +137,13 @@ static void leaks() {
     allocate(10);
 }
 
+// RUN: not %run -- %programs/memory leaksHandles && %expect=HANDLES
+// HANDLES: warning: {{.*}} is never released: 3 are lost
+static void leaksHandles() {
+  for (int round = 0; round < 3; ++round)
+    newStream();
+}
+
 // Blocks that the host's memory or the device's still points to, or that are used again, are kept.
 // RUN: %run -- %programs/memory kept && %expect=KEPT
 // KEPT: 0 errors, 0 warnings
@@ -241,5 +248,6 @@ int main(int, char **arguments) {
                           {"leaks", leaks}, {"heap", heap}, {"threads", threads}, {"arrays", arrays},
                           {"reused", reused}, {"reusedAndFaults", reusedAndFaults},
                           {"reusedOnPurpose", reusedOnPurpose}, {"probes", probes},
-                          {"everything", everything}, {"stale", stale}, {"kept", kept}});
+                          {"everything", everything}, {"stale", stale}, {"kept", kept},
+                          {"leaksHandles", leaksHandles}});
 }
