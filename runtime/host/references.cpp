@@ -5,6 +5,7 @@
 #include "runtime/host/process.h"
 
 #include <algorithm>
+#include <array>
 #include <fcntl.h>
 #include <map>
 #include <unistd.h>
@@ -15,7 +16,7 @@ namespace {
 /// A mapping that is larger still is a reservation, such as a sanitizer's shadow.
 constexpr uint64_t kLargestMapping = uint64_t{1} << 36;
 constexpr uint64_t kMostBytes = uint64_t{8} << 30;
-constexpr size_t kWordsAtOnce = size_t{1} << 14;
+constexpr size_t kWordsAtOnce = 2048;
 
 Referent *referentOf(uint64_t word, std::span<Referent> referents) {
   // A program may keep a tag above the 48 bits of an address.
@@ -32,8 +33,8 @@ Referent *referentOf(uint64_t word, std::span<Referent> referents) {
 using Hits = std::vector<std::pair<uint64_t, Referent *>>;
 
 void search(int memory, const Mapping &mapping, std::span<Referent> referents, Hits &hits) {
-  // One more, for the second word of a trailer.
-  std::vector<uint64_t> words(kWordsAtOnce + 1);
+  // On the stack, which is not searched. One more, for what straddles the end.
+  std::array<uint64_t, kWordsAtOnce + 1> words{};
   for (uint64_t start = mapping.begin; start < mapping.end;
        start += kWordsAtOnce * sizeof(uint64_t)) {
     const ssize_t bytes =

@@ -10,8 +10,7 @@ static constinit std::atomic<bool> blocked = false;
 bool noteBlocked(const sigset_t &signals, uint64_t caller) {
   if (OwnHeapScope::isActive() || sigismember(&signals, SIGSEGV) != 1 || isDriverCode(caller))
     return false;
-  blocked = true;
-  return true;
+  return !blocked.exchange(true);
 }
 
 bool anyThreadBlocksSegfaults() { return blocked; }

@@ -8,8 +8,8 @@
 
 namespace cuvet::runtime {
 
-/// The code at `caller` is about to block these signals. Says whether that counts, which the
-/// driver's own threads do not.
+/// The code at `caller` is about to block these signals. Says whether it is the first that counts,
+/// which the driver's own threads do not.
 bool noteBlocked(const sigset_t &signals, uint64_t caller);
 
 bool anyThreadBlocksSegfaults();

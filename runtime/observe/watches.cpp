@@ -25,7 +25,6 @@ constexpr size_t kMostPerWork = 16;
 constexpr uint32_t kCopyRounds = 16;
 constexpr uint32_t kLaunchRounds = 3;
 
-constinit std::atomic<bool> watching = false;
 constinit std::atomic<bool> anyToReport = false;
 constinit std::atomic<uint64_t> openings = 0;
 
@@ -205,8 +204,6 @@ void endWatchesBefore(State &state, HappensBefore::Stream stream, const Work *ex
     return watch.work.get() != except && state.history.order.precedes(watch.work->stamp, stream);
   });
 }
-
-bool anyWatches() { return watching.load(std::memory_order_relaxed); }
 
 // This may run in a signal handler, so it neither allocates nor frees.
 void openPages(Address begin, uint64_t bytes) {

@@ -19,9 +19,11 @@ void endWatches(State &state);
 /// And of the latest work in this stream and all that comes before it, but for that of `except`.
 void endWatchesBefore(State &state, HappensBefore::Stream stream, const Work *except = nullptr);
 
+inline constinit std::atomic<bool> watching = false;
+
 /// Lock-free. A system call fails on a protected page instead of trapping, so it must open its
 /// buffer.
-bool anyWatches();
+[[gnu::always_inline]] inline bool anyWatches() { return watching.load(std::memory_order_relaxed); }
 void openPages(Address begin, uint64_t bytes);
 /// The program is about to protect these pages itself, so they are left to it.
 void beforeProtecting(Address begin, uint64_t bytes);
