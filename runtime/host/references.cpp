@@ -94,16 +94,6 @@ bool findReferencesInProcess(std::span<Referent> referents, uint64_t frame) {
     if (const std::optional<LoadedFile> file = added ? loadedFileAt(address) : std::nullopt)
       page->second = isCuda(file->path);
     referent->found |= !page->second;
-    if (getenv("DBG")) {
-      static MemoryMap m;
-      auto *mp = m.find(address);
-      fprintf(stderr, "HIT %lx -> %lx cuda=%d map %lx-%lx %s:", address, referent->base,
-              page->second, mp ? mp->begin : 0, mp ? mp->end : 0, mp ? mp->name.c_str() : "");
-      for (int k = -4; k < 5; k++)
-        if (m.readableFrom(address + 8 * k) >= 8)
-          fprintf(stderr, " %lx", at<uint64_t>(address)[k]);
-      fprintf(stderr, "\n");
-    } // DBG
   }
   return true;
 }
