@@ -3,18 +3,16 @@ add_library(cuvet_frontend STATIC ${sources})
 target_link_libraries(cuvet_frontend PUBLIC cuvet_cache cuvet_project cuvet_ir PRIVATE cuvet_checks cuvet_clang)
 cuvet_hash_sources(cuvet_frontend kFrontendHash *.cpp *.h ../cache/* ../ir/*)
 
-# no_warnings.cpp stands in for the functions that it names.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS no_warnings.cpp)
-file(STRINGS no_warnings.cpp skipped_checks REGEX "^SKIP")
-list(TRANSFORM skipped_checks REPLACE "^SKIP\\((.+)\\)$" "LINKER:--wrap=\\1")
-target_link_options(cuvet_frontend INTERFACE ${skipped_checks})
-
-# constant_calls.cpp stands in for this function.
-set(constant_check
-    _ZNK5clang7VarDecl30checkForConstantInitializationERN4llvm15SmallVectorImplISt4pairINS_14SourceLocationENS_17PartialDiagnosticEEEE)
-set_property(SOURCE constant_calls.cpp
-             PROPERTY COMPILE_OPTIONS -DCUVET_CONSTANT_CHECK="${constant_check}")
-target_link_options(cuvet_frontend INTERFACE LINKER:--wrap=${constant_check})
+# The source stands in for the function of Clang's that has this mangled name, which it gets as a
+# macro. Its wrapper is kept even if nothing calls it, so that a stale name fails the link.
+function(cuvet_wrap source macro symbol)
+  set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS -D${macro}="${symbol}")
+  target_link_options(cuvet_frontend INTERFACE LINKER:--wrap=${symbol} LINKER:--undefined=__wrap_${symbol})
+endfunction()
+cuvet_wrap(no_warnings.cpp CUVET_EXPRESSION_CHECK
+           _ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb)
+cuvet_wrap(constant_calls.cpp CUVET_CONSTANT_CHECK
+           _ZNK5clang7VarDecl30checkForConstantInitializationERN4llvm15SmallVectorImplISt4pairINS_14SourceLocationENS_17PartialDiagnosticEEEE)
 
 # The program finds these headers relative to itself, so bin/ and lib/ can be moved together.
 set(resources ${PROJECT_BINARY_DIR}/lib/cuvet)

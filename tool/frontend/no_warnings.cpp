@@ -1,6 +1,11 @@
 #include "tool/frontend/no_warnings.h"
 
-#include <cstdint>
+#include "clang/Basic/SourceLocation.h"
+
+namespace clang {
+class Expr;
+class Sema;
+} // namespace clang
 
 namespace cuvet::frontend {
 namespace {
@@ -9,26 +14,16 @@ thread_local bool skipping = false;
 
 void skipWarnings(bool skip) { skipping = skip; }
 
-// The linker sends Clang's calls of these functions here. Each takes at most six words, and returns
-// nothing or whether it found an error.
-using Word = std::uintptr_t;
-using Check = bool(Word, Word, Word, Word, Word, Word);
-#define SKIP(symbol)                                                                               \
-  Check real##symbol asm("__real_" #symbol);                                                       \
-  Check wrap##symbol asm("__wrap_" #symbol);                                                       \
-  bool wrap##symbol(Word a, Word b, Word c, Word d, Word e, Word f) {                              \
-    return !skipping && real##symbol(a, b, c, d, e, f);                                            \
-  }
+// The linker sends Clang's calls of Sema::CheckCompletedExpr here. The mangled name spells these
+// parameters, so the link fails if Clang changes them.
+using Check = void(clang::Sema *, clang::Expr *, clang::SourceLocation, bool);
+Check clangsCheck asm("__real_" CUVET_EXPRESSION_CHECK);
+Check checkExpression asm("__wrap_" CUVET_EXPRESSION_CHECK);
 
-// clang-format off
-SKIP(_ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprE)
-SKIP(_ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprES3_PKNS_18ArraySubscriptExprEbb)
-SKIP(_ZN5clang4Sema16checkTypeSupportENS_8QualTypeENS_14SourceLocationEPNS_9ValueDeclE)
-SKIP(_ZN5clang4Sema17CheckFunctionCallEPNS_12FunctionDeclEPNS_8CallExprEPKNS_17FunctionProtoTypeE)
-SKIP(_ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb)
-SKIP(_ZN5clang4Sema24DiagnoseUnusedExprResultEPKNS_4StmtEj)
-SKIP(_ZN5clang4Sema35diagnoseNullableToNonnullConversionENS_8QualTypeES1_NS_14SourceLocationE)
-SKIP(_ZN5clang4sema23checkAssignmentLifetimeERNS_4SemaERKNS0_14AssignedEntityEPNS_4ExprE)
-// clang-format on
+void checkExpression(clang::Sema *sema, clang::Expr *expression, clang::SourceLocation location,
+                     bool isConstexpr) {
+  if (!skipping)
+    clangsCheck(sema, expression, location, isConstexpr);
+}
 
 } // namespace cuvet::frontend

@@ -1,4 +1,5 @@
-// Spares Clang some checks that it runs even with all warnings off. None changes the AST.
+// Spares Clang its check of each full expression for overflow, unsequenced changes and lossy
+// conversions, which it makes even with all warnings off. That check only gives warnings.
 #pragma once
 
 namespace cuvet::frontend {
