@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 0 9 %t
+// RUN: %unchanged 0 0 %t
 // A small helper runs with an empty environment, no inherited files and an 8 MiB limit on its data.
 #include "programs.h"
 #include <sys/resource.h>

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 0 9 %t
+// RUN: %unchanged 0 0 %t
 // Helper programs are started with small environments of their own, by spawn, vfork, popen and
 // system, and report them.
 #include "programs.h"

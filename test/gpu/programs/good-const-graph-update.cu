@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A graph updates __constant__ coefficients between two kernels; one reads them by name, one
 // through a pointer.
 #include "programs.h"

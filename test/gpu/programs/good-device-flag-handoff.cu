@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A producer stream publishes a flag in device memory. The host samples it with a kernel on a
 // second stream, and then downloads there.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 0 9 %t
+// RUN: %unchanged 0 0 %t
 // A pinned mirror is write-protected by the program, whose SIGSEGV handler notes dirty pages. Only
 // those are uploaded.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A history buffer is read backwards from its end pointer by loaded lags, after the scratch buffers
 // around it were freed.
 #include "programs.h"

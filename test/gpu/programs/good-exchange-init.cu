@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A lock table in fresh memory is initialised with atomicExch, whose old value is dropped, and then
 // used.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 1 %t
 // Nibbles are cleared and set in a new buffer, a helper asks for a pointer's space, and lookup
 // tables are kept only by their texture objects.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 1 %t
 // A kernel is queued behind a gate. Its input is uploaded and waited for before the gate opens.
 #include "gate.h"
 

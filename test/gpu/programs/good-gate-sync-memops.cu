@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 1 %t
 // Launches that read a constant are queued behind a gate, in a context with SYNC_MEMOPS.
 #include "gate.h"
 __constant__ float factor = 1.5f;

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 2 0 %t
+// RUN: %unchanged 1 1 %t
 #include "programs.h"
 
 // As nvbench does: hold the stream with a kernel, queue warmed-up work, then let it go.

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 0 2 %t
 // A kernel points a device-updatable graph node at another buffer, and the buffer that was captured
 // is freed.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 2 %t
 // A conditional graph loops on the device. Only its body writes the fresh output, which a later
 // node downloads to pinned memory.
 #include "programs.h"

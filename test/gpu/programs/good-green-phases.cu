@@ -1,6 +1,6 @@
 // REQUIRES: sm_90
 // RUN: %compile -lcuda
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Each phase makes a green context, runs the same runtime kernel with a __constant__ in it, and
 // destroys it. The primary context runs it last.
 #include "programs.h"

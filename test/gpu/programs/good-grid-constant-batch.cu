@@ -1,6 +1,6 @@
 // REQUIRES: sm_90
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A multi-tensor kernel takes 200 buffers in one __grid_constant__ argument, and a full 64 KiB
 // __constant__ table.
 #include "programs.h"

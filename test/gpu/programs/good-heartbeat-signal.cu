@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A fast timer's handler, on a small alternate stack, writes to a pipe and allocates nothing,
 // during a pinned pipeline.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Inline PTX with its own scopes, labels, predicated loads and exit, beside alloca and shared
 // addresses.
 #include "programs.h"

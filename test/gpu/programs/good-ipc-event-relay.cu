@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 0 9 %t
+// RUN: %unchanged 0 0 %t
 // A coordinator process waits for a worker's interprocess event, and then tells the worker that its
 // download is done.
 #include "programs.h"

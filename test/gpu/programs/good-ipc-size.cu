@@ -1,5 +1,5 @@
 // RUN: %compile -lcuda
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A consumer gets only an IPC handle, asks the driver how long the buffer is, and fills all of it.
 #include "programs.h"
 #include <cuda.h>

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Process-lifetime chunks are handed to a kernel that files them in a __device__ table, their only
 // owner.
 #include "programs.h"

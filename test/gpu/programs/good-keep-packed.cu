@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 0 9 %t
+// RUN: %unchanged 0 0 %t
 // A process-lifetime registry keeps its device pointers in packed records.
 #include "programs.h"
 #pragma pack(push, 1)

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 0 9 %t
+// RUN: %unchanged 0 0 %t
 // Weights live as long as the process. Their table is made read-only once it is loaded.
 #include "programs.h"
 #include <sys/mman.h>

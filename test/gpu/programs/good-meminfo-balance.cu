@@ -1,6 +1,6 @@
 // REQUIRES: alone
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A unit test's leak check: the free memory is the same before and after a test, once its kernel is
 // loaded.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // The program replaces malloc with its own bump allocator, and copies from blocks of each
 // allocating function.
 #include "programs.h"

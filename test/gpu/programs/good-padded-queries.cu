@@ -1,5 +1,5 @@
 // RUN: %compile -lcuda
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Odd-sized managed, pinned and device buffers are advised, attached, prefetched and asked for
 // their ranges.
 #include "programs.h"

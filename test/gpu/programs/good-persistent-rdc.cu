@@ -1,5 +1,5 @@
 // RUN: %compile -rdc=true
-// RUN: %unchanged 1 0 %t
+// RUN: %unchanged 0 1 %t
 #include "programs.h"
 
 // One kernel, with no PTX, waits for a word from the host.

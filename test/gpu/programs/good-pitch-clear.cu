@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A grid-stride kernel clears a whole pitched allocation, with the launch shape that the per-pixel
 // kernel uses.
 #include "programs.h"

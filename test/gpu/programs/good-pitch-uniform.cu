@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A flat kernel fills a pitched image with 1 / pixels, and its padding with zero, so that later
 // passes need no edge tests.
 #include "programs.h"

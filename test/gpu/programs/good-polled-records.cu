@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 0 9 %t
+// RUN: %unchanged 0 0 %t
 // The host polls a word while it asks the stream for errors, and then a record that shares its
 // page.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile --use_fast_math -Xptxas --fmad=false,-O1,-dlcm=cg -maxrregcount=40
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Compensated sums and a stencil, built with options that go straight to ptxas. The bits must not
 // change.
 #include "programs.h"

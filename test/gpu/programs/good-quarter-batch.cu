@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // An engine with a fixed batch of 8 gets 2 requests. It computes and downloads the whole batch, and
 // uses the first 2 rows.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 0 %t
+// RUN: %unchanged 0 1 %t
 #include "programs.h"
 
 // A recursive walk of a list, within the default stack.

@@ -1,6 +1,6 @@
 // REQUIRES: alone
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 2 %t
 // A cache takes all device memory, gives up one 64 MiB entry for a while, runs a kernel, and takes
 // the entry back.
 #include "programs.h"

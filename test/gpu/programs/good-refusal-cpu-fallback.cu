@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // cudaLaunchKernel returns its refusal of a tile that is too large, and the program does that size
 // on the CPU.
 #include "programs.h"

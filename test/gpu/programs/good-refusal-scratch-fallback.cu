@@ -1,5 +1,5 @@
 // RUN: %compile -lcuda
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // cuLaunchKernel refuses the shared-memory variant, so the program allocates global scratch and
 // launches the other variant.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A strided-batch kernel is run on two separate matrices; the batch stride is their distance in
 // rows of 64 floats.
 #include "programs.h"

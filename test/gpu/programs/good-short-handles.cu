@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Pages that are allocated one by one are named by 16-bit handles: their distance from the first,
 // in 256-byte units.
 #include "programs.h"

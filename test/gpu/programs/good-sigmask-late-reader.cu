@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 0 9 %t
+// RUN: %unchanged 0 0 %t
 // A writer thread blocks all signals while an upload is queued, and reads its source; the main
 // thread restores the SIGSEGV action that it saved.
 #include "programs.h"

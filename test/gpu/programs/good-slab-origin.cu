@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Each slab of a grid has its own allocation, and a kernel indexes it globally through a pointer
 // moved back by the slab's start.
 #include "programs.h"

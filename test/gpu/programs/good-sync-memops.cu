@@ -1,5 +1,5 @@
 // RUN: %compile -lcuda
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Buffers marked SYNC_MEMOPS, one through an inner pointer, are filled and copied synchronously and
 // then used on a non-blocking stream.
 #include "programs.h"

@@ -1,6 +1,6 @@
 // REQUIRES: sm_90
 // RUN: %compile -lcuda
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // Fresh buffers are written only by a tensor-map store, a bulk copy and a matrix store, and then
 // downloaded.
 #include "programs.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 1 %t
 // A waiting kernel is launched on a scoped stream that is destroyed at once. The host queues other
 // work, and then opens the gate.
 #include "gate.h"

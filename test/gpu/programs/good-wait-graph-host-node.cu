@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 2 %t
 // A graph's host node waits for input that the main thread supplies only after it has queued the
 // next kernel.
 #include "gate.h"

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 2 %t
 // A monitor kernel stays resident through 600 solver steps and a first launch of the final kernel.
 #include "gate.h"
 

@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A logger thread asks for the free memory while the main thread's resident kernel waits on its
 // per-thread stream.
 #include "gate.h"

@@ -1,5 +1,5 @@
 // RUN: %compile --default-stream per-thread
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 1 %t
 // A service thread runs a waiting kernel on its per-thread stream, while the main thread queues its
 // first kernel.
 #include "gate.h"

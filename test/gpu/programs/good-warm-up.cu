@@ -1,5 +1,5 @@
 // RUN: %compile
-// RUN: %unchanged 1 9 %t
+// RUN: %unchanged 1 0 %t
 // A warm-up launch and download run before the input is uploaded. Their results are overwritten and
 // never looked at.
 #include "programs.h"
