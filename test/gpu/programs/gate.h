@@ -1,16 +1,10 @@
 // A kernel that waits until the host opens a gate in mapped memory, and gives up after 8 s.
 #pragma once
-#include "programs.h"
+#include "waiting.h"
 
 struct Gate {
   volatile int open, entered, timedOut;
 };
-
-__device__ inline unsigned long long nanos() {
-  unsigned long long t;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(t));
-  return t;
-}
 
 __global__ void waitAt(Gate *g) {
   g->entered = 1;

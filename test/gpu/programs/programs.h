@@ -84,7 +84,7 @@ inline cudaGraphExec_t instantiate(cudaGraph_t g) {
   return x;
 }
 
-inline void drop(void *p) { CHECK(cudaFree(p)); }
+inline void drop(const void *p) { CHECK(cudaFree(const_cast<void *>(p))); }
 
 inline void drop(cudaStream_t s) { CHECK(cudaStreamDestroy(s)); }
 
